@@ -1,0 +1,42 @@
+#include "driver/compile.h"
+
+#include "front/brackets.h"
+#include "lower/lower.h"
+#include "schedule/schedule.h"
+
+/* Each kernel's IR has an arena of its own, so memory does not grow with their number. */
+static void compile_kernel(const Host *host, const Function *function, Text *descriptors, Text *opencl)
+{
+    Arena scratch = {0};
+    unsigned errors_before = host->diag->errors;
+    Kernel *kernel = lower_kernel(&scratch, host->diag, function);
+    schedule_kernel(&scratch, host->diag, kernel);
+    if (host->diag->errors == errors_before)
+        write_descriptor(host, &scratch, function, kernel, descriptors, opencl);
+    arena_free(&scratch);
+}
+
+Generated compile(Diagnostics *diag, HostOptions options, Files files, Tokens tokens)
+{
+    Arena *arena = diag->arena;
+    Generated generated = {0};
+    tokens = balance_brackets(diag, tokens);
+    if (!tokens.count)
+        return generated;
+    Outline outline = outline_of(arena, tokens);
+    Program program = check_program(diag, &outline, files);
+    if (diag->errors)
+        return generated;
+
+    Host host = host_new(diag, options, files, &program);
+    HostCode code = rewrite_host_code(&host);
+    Text descriptors = text_new(arena);
+    generated.opencl = text_new(arena);
+    text_printf(&generated.opencl, "%s%s", banner(&host), OPENCL_PRELUDE);
+    vec_each (function, program.kernels)
+        if ((*function)->body && host_can_call(&host, *function))
+            compile_kernel(&host, *function, &descriptors, &generated.opencl);
+    generated.source = write_source(&host, code, descriptors);
+    generated.header = write_header(&host);
+    return generated;
+}

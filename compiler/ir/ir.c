@@ -1,0 +1,117 @@
+/* Walking and pruning the IR. */
+#include "ir/ir.h"
+
+int64_t memory_length(const Memory *memory)
+{
+    int64_t length = 1;
+    for (unsigned d = 0; d < memory->rank; d++)
+        length *= memory->extents[d];
+    return length;
+}
+
+bool ir_has_effect(const Value *value)
+{
+    return value->opcode >= IR_STORE && value->opcode <= IR_FAULT && value->opcode != IR_READ;
+}
+
+void ir_walk_block(const Block *block, IrVisitor *visit, void *context)
+{
+    vec_each (entry, block->values) {
+        Value *value = *entry;
+        if (value->opcode == IR_LOOP)
+            vec_each (phi, value->phis)
+                visit(context, *phi);
+        visit(context, value);
+        for (int i = 0; i < 2 && ir_is_control(value); i++)
+            ir_walk_block(value->blocks[i], visit, context);
+        if (value->opcode == IR_IF)
+            vec_each (phi, value->phis)
+                visit(context, *phi);
+    }
+}
+
+void ir_walk(const Routine *routine, IrVisitor *visit, void *context)
+{
+    vec_each (leaf, routine->leaves)
+        visit(context, *leaf);
+    ir_walk_block(routine->body, visit, context);
+}
+
+typedef struct {
+    Opcode opcode;
+    size_t count;
+} Counter;
+
+static void count_one(void *context, Value *value)
+{
+    Counter *counter = context;
+    counter->count += value->opcode == counter->opcode;
+}
+
+size_t ir_count(const Routine *routine, Opcode opcode)
+{
+    Counter counter = {opcode, 0};
+    ir_walk(routine, count_one, &counter);
+    return counter.count;
+}
+
+typedef struct {
+    Arena *arena;
+    bool *live;
+    Value **parent;
+    Values pending;
+} Pruner;
+
+static void keep(Pruner *pruner, Value *value)
+{
+    if (value && !pruner->live[value->id]) {
+        pruner->live[value->id] = true;
+        vec_push(pruner->arena, pruner->pending, value);
+    }
+}
+
+static void find_effects(Pruner *pruner, const Block *block, Value *parent)
+{
+    vec_each (entry, block->values) {
+        Value *value = *entry;
+        pruner->parent[value->id] = parent;
+        if (ir_has_effect(value))
+            keep(pruner, value);
+        for (int i = 0; i < 2 && ir_is_control(value); i++)
+            find_effects(pruner, value->blocks[i], value);
+    }
+}
+
+static void sweep(const Pruner *pruner, Values *values)
+{
+    size_t kept = 0;
+    vec_each (entry, *values) {
+        Value *value = *entry;
+        if (!pruner->live[value->id])
+            continue;
+        values->items[kept++] = value;
+        sweep(pruner, &value->phis);
+        for (int i = 0; i < 2 && ir_is_control(value); i++)
+            sweep(pruner, &value->blocks[i]->values);
+    }
+    values->count = kept;
+}
+
+void ir_prune(Arena *arena, Routine *routine)
+{
+    Pruner pruner = {.arena = arena,
+                     .live = NEW_ARRAY(arena, bool, routine->value_count),
+                     .parent = NEW_ARRAY(arena, Value *, routine->value_count)};
+    find_effects(&pruner, routine->body, NULL);
+    vec_each (result, routine->results)
+        keep(&pruner, *result);
+    while (pruner.pending.count) {
+        const Value *value = pruner.pending.items[--pruner.pending.count];
+        for (unsigned i = 0; i < value->count; i++)
+            keep(&pruner, value->operands[i]);
+        keep(&pruner, value->owner);
+        keep(&pruner, pruner.parent[value->id]);
+    }
+    sweep(&pruner, &routine->leaves);
+    sweep(&pruner, &routine->body->values);
+}

@@ -1,0 +1,95 @@
+/* libbrook defines each BRT_ flag as 0 or 1 for the launch at hand. */
+#ifndef BRT_INSIDE
+#define BRT_INSIDE 0
+#define BRT_ALIGNED 0
+#define BRT_STREAMING 0
+#define BRT_EXCLUSIVE 0
+#define BRT_RESIZED 0
+#define BRT_CHECK_GATHER 0
+#endif
+
+/* brcc places every fma itself, so that all schedules round alike. */
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#define BRT_CPU_HAS(builtin) __has_builtin(builtin)
+#else
+#define BRT_CPU_HAS(builtin) 0
+#endif
+
+/* Vectors of n scalars, at any scalar's address or at a multiple of their size. */
+#if BRT_CPU_HAS(__builtin_nontemporal_store)
+#define BRT_LOOSE(T, n) struct __attribute__((packed, may_alias)) { T##n vector; }
+#define BRT_LOAD(T, n, p) (((const global BRT_LOOSE(T, n) *)(p))->vector)
+#define BRT_STORE(T, n, p, v) (((global BRT_LOOSE(T, n) *)(p))->vector = (v))
+#else
+#define BRT_LOAD(T, n, p) vload##n(0, p)
+#define BRT_STORE(T, n, p, v) vstore##n(v, 0, p)
+#endif
+#define BRT_LOAD_ALIGNED(T, n, p) (*(const global T##n *)(p))
+#define BRT_STORE_ALIGNED(T, n, p, v) (*(global T##n *)(p) = (v))
+
+#if BRT_ALIGNED
+#define BRT_LOAD_TILE BRT_LOAD_ALIGNED
+#define BRT_STORE_TILE BRT_STORE_ALIGNED
+#else
+#define BRT_LOAD_TILE BRT_LOAD
+#define BRT_STORE_TILE BRT_STORE
+#endif
+
+#if BRT_STREAMING && BRT_CPU_HAS(__builtin_nontemporal_store)
+#define BRT_STORE_STREAM(T, n, p, v) __builtin_nontemporal_store(v, (global T##n *)(p))
+#else
+#define BRT_STORE_STREAM BRT_STORE
+#endif
+
+#define BRT_LANE(T, v, lane) (((const T *)&(v))[lane])
+
+#if BRT_CPU_HAS(__builtin_reduce_or)
+#define BRT_ANY(mask) (__builtin_reduce_or(mask) < 0)
+#else
+#define BRT_ANY(mask) any(mask)
+#endif
+
+/* Saturates, and takes NaN to 0, which OpenCL only recommends. */
+#define BRT_TO_INTEGER(To, From, x) convert_##To##_sat((x) == (x) ? (x) : (From)0)
+
+/* In some drivers one large lane spoils the others, so large lanes go one by one. */
+#define BRT_PERIODIC(f, T, result, x)                                                              \
+    result = f(fabs(x) <= (T)1e4f ? x : (T)0);                                                     \
+    if (any(!(fabs(x) <= (T)1e4f)))                                                                \
+        for (int brt_i = 0; brt_i < vec_step(x); brt_i++)                                          \
+            if (!(fabs(BRT_LANE(T, x, brt_i)) <= (T)1e4f))                                         \
+                ((T *)&result)[brt_i] = f(BRT_LANE(T, x, brt_i))
+
+/* Compare-and-exchange of 8 or 16 bits, through the word around them. */
+#define BRT_NARROW_CMPXCHG(space, T, result, p, expected, wanted)                                  \
+    do {                                                                                           \
+        const size_t brt_skew = (size_t)(p) % 4;                                                   \
+        volatile space uint *brt_word = (volatile space uint *)((space uchar *)(p) - brt_skew);    \
+        union { uint word; T part[4 / sizeof(T)]; } brt_old, brt_new;                              \
+        brt_new.word = brt_old.word = *brt_word;                                                   \
+        brt_new.part[brt_skew / sizeof(T)] = wanted;                                               \
+        result = brt_old.part[brt_skew / sizeof(T)];                                               \
+        if (result != (expected) ||                                                                \
+            atomic_cmpxchg(brt_word, brt_old.word, brt_new.word) == brt_old.word)                  \
+            break;                                                                                 \
+    } while (1)
+
+/* Records the launch's first access out of range: its site, instance and subscripts. */
+#define BRT_FAULT(site, ...)                                                                       \
+    do {                                                                                           \
+        global long *brt_record = faults + fault_index;                                            \
+        if (*(volatile global int *)brt_record == 0 &&                                             \
+            atomic_cmpxchg((volatile global int *)brt_record, 0, site + 1) == 0)                   \
+            vstore8((long8)(__VA_ARGS__), 0, brt_record + 1);                                      \
+    } while (0)

@@ -1,0 +1,98 @@
+#include "schedule/combine.h"
+
+static Value *apply(Builder *b, Operator op, Value *left, Value *right)
+{
+    Scalar type = left->type == BOOL ? BOOL : scalar_promoted(left->type);
+    return ir_convert(b, left->type, ir_binary(b, op, ir_convert(b, type, left), ir_convert(b, type, right)));
+}
+
+Values combine(Builder *b, const Reduction *reduction, Values earlier, Values later)
+{
+    if (!reduction->ops)
+        return run_body(b, reduction, earlier, later);
+    Values result = {0};
+    for (size_t i = 0; i < earlier.count; i++)
+        vec_push(b->arena, result, apply(b, reduction->ops[i], earlier.items[i], later.items[i]));
+    return result;
+}
+
+Values combine_all(Builder *b, const Reduction *reduction, Values *values, size_t count)
+{
+    for (size_t step = 1; step < count; step *= 2)
+        for (size_t i = 0; i + step < count; i += 2 * step)
+            values[i] = combine(b, reduction, values[i], values[i + step]);
+    return values[0];
+}
+
+static bool is_float_sum(const Reduction *reduction, size_t field)
+{
+    return reduction->ops && reduction->ops[field] == OP_ADD &&
+           is_float(scalar_in_registers(reduction->type->fields[field].scalar));
+}
+
+Values neutral_values(Builder *b, const Reduction *reduction, unsigned lanes)
+{
+    Values values = {0};
+    for (unsigned i = 0; i < reduction->type->width; i++) {
+        Scalar type = scalar_in_registers(reduction->type->fields[i].scalar);
+        /* The identity is -0, but a sum of nothing should print as 0. */
+        Value *neutral = is_float_sum(reduction, i) ? ir_number(b, type, 0) : identity_of(b, reduction->ops[i], type);
+        vec_push(b->arena, values, ir_splat(b, neutral, lanes));
+    }
+    return values;
+}
+
+Accumulator accumulator_new(Builder *b, const Reduction *reduction, Values first)
+{
+    Accumulator accumulator = {reduction, NEW_ARRAY(b->arena, Variable *, first.count),
+                               NEW_ARRAY(b->arena, Variable *, first.count)};
+    for (size_t i = 0; i < first.count; i++) {
+        Value *value = first.items[i];
+        accumulator.totals[i] = ir_variable(b, "total", value);
+        if (is_float_sum(reduction, i))
+            accumulator.errors[i] = ir_variable(b, "error", ir_constant(b, value->type, value->lanes, (Number){0}));
+    }
+    return accumulator;
+}
+
+static Values totals_of(Builder *b, Accumulator accumulator)
+{
+    Values totals = {0};
+    for (unsigned i = 0; i < accumulator.reduction->type->width; i++)
+        vec_push(b->arena, totals, ir_get(b, accumulator.totals[i]));
+    return totals;
+}
+
+/* Knuth's two-sum: exactly what rounding took from total + value. */
+static Value *rounding_error(Builder *b, Value *total, Value *value, Value *sum)
+{
+    Value *added = ir_binary(b, OP_SUB, sum, total);
+    return ir_binary(b, OP_ADD, ir_binary(b, OP_SUB, total, ir_binary(b, OP_SUB, sum, added)),
+                     ir_binary(b, OP_SUB, value, added));
+}
+
+void accumulate(Builder *b, Accumulator accumulator, Values values)
+{
+    Values totals = totals_of(b, accumulator);
+    Values sums = combine(b, accumulator.reduction, totals, values);
+    for (size_t i = 0; i < sums.count; i++) {
+        ir_set(b, accumulator.totals[i], sums.items[i]);
+        if (accumulator.errors[i])
+            ir_set(b, accumulator.errors[i],
+                   ir_binary(b, OP_ADD, ir_get(b, accumulator.errors[i]),
+                             rounding_error(b, totals.items[i], values.items[i], sums.items[i])));
+    }
+}
+
+Values accumulated(Builder *b, Accumulator accumulator)
+{
+    Values totals = totals_of(b, accumulator);
+    for (size_t i = 0; i < totals.count; i++) {
+        if (!accumulator.errors[i])
+            continue;
+        /* After an infinity the error is NaN. */
+        Value *total = totals.items[i], *error = ir_get(b, accumulator.errors[i]);
+        totals.items[i] = ir_select(b, ir_binary(b, OP_EQ, error, error), ir_binary(b, OP_ADD, total, error), total);
+    }
+    return totals;
+}

@@ -1,0 +1,123 @@
+#include "schedule/grid.h"
+
+Value *work_item(Builder *b, const char *query, unsigned dimension)
+{
+    return ir_intern(b, &(Value){IR_WORK_ITEM, LONG, 1, .name = query, .index = dimension});
+}
+
+Value *geometry(Builder *b, brt_slot_kind kind, unsigned dimension)
+{
+    return ir_uniform(b, kind, 0, dimension);
+}
+
+static Value *named(Value *value, const char *hint)
+{
+    if (!ir_is_leaf(value))
+        value->hint = hint;
+    return value;
+}
+
+Value *add_scaled(Builder *b, Value *base, Value *count, Value *scale)
+{
+    return ir_exact(b, OP_ADD, base, ir_exact(b, OP_MUL, count, scale));
+}
+
+Seat seat_in_group(Builder *b)
+{
+    Value *shift = ir_convert(b, INT, geometry(b, BRT_SLOT_CHUNK, 0));
+    Value *id = ir_convert(b, INT, work_item(b, "get_local_id", 0));
+    Value *size = ir_convert(b, INT, work_item(b, "get_local_size", 0));
+    Value *columns = ir_exact(b, OP_SHL, ir_integer(b, INT, 1), shift);
+    Value *seat[] = {ir_binary(b, OP_AND, id, ir_offset(b, columns, -1)),
+                     ir_binary(b, OP_SHR, id, shift), columns, ir_binary(b, OP_SHR, size, shift)};
+    for (size_t i = 0; i < COUNT_OF(seat); i++)
+        seat[i] = ir_convert(b, LONG, seat[i]);
+    return (Seat){seat[0], seat[1], seat[2], seat[3]};
+}
+
+void unflatten(Builder *b, Value *number, brt_slot_kind extents, Value *position[MAX_RANK])
+{
+    Variable *places[MAX_RANK];
+    for (unsigned d = 0; d < MAX_RANK; d++)
+        places[d] = ir_variable(b, NULL, d ? ir_integer(b, LONG, 0) : number);
+    /* Division is slow, and most domains have few dimensions. */
+    for (unsigned d = 0; d + 1 < MAX_RANK; d++) {
+        Value *rest = ir_get(b, places[d]), *extent = geometry(b, extents, d);
+        ir_if(b, ir_binary(b, OP_LE, extent, rest));
+        ir_set(b, places[d], ir_exact(b, OP_REM, rest, extent));
+        ir_set(b, places[d + 1], ir_exact(b, OP_DIV, rest, extent));
+    }
+    for (unsigned d = 0; d + 1 < MAX_RANK; d++)
+        ir_end_if(b);
+    for (unsigned d = 0; d < MAX_RANK; d++)
+        position[d] = ir_get(b, places[d]);
+}
+
+void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK])
+{
+    Value *plane = ir_convert(b, UINT, work_item(b, "get_group_id", 2));
+    Variable *z = ir_variable(b, NULL, plane), *w = ir_variable(b, NULL, ir_integer(b, UINT, 0));
+    Value *planes = ir_convert(b, UINT, geometry(b, BRT_SLOT_CHUNK, 2));
+    ir_if(b, ir_binary(b, OP_LE, planes, plane));
+    ir_set(b, z, ir_exact(b, OP_REM, plane, planes));
+    ir_set(b, w, ir_exact(b, OP_DIV, plane, planes));
+    ir_end_if(b);
+    position[2] = named(add_scaled(b, geometry(b, BRT_SLOT_START, 2), ir_convert(b, LONG, ir_get(b, z)),
+                                   ir_integer(b, LONG, depth)), "z");
+    position[3] = named(ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 3), ir_convert(b, LONG, ir_get(b, w))), "w");
+}
+
+/* Covers [position[0], end) along x with as many whole tiles as fit, and moves the position on. */
+static void cover_row(Builder *b, const Instance *instance, Tile tile, Value *position[MAX_RANK],
+                      Value *end)
+{
+    Value *width = ir_integer(b, LONG, tile.width);
+    CountedLoop loop = ir_for(b, "x", position[0], end, width, width);
+    position[0] = loop.counter;
+    widen(b, instance, tile, position);
+    position[0] = ir_end_for(b, loop);
+}
+
+Routine *grid_of_tiles(Arena *arena, const Instance *instance, Tile tile)
+{
+    Builder builder = ir_begin(arena), *b = &builder;
+    Seat seat = seat_in_group(b);
+    Value *column = add_scaled(b, seat.column, work_item(b, "get_group_id", 0), seat.columns);
+    Value *row = add_scaled(b, seat.row, work_item(b, "get_group_id", 1), seat.rows);
+    Value *position[MAX_RANK] = {
+        named(add_scaled(b, geometry(b, BRT_SLOT_START, 0), column, ir_integer(b, LONG, tile.width)), "x"),
+        named(ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 1), row), "y")};
+    find_plane(b, 1, position);
+    Value *end = geometry(b, BRT_SLOT_END, 0);
+
+    ir_if(b, ir_binary(b, OP_LT, position[1], geometry(b, BRT_SLOT_END, 1)));
+    ir_if(b, ir_binary(b, OP_LT, ir_offset(b, position[0], tile.width - 1), end));
+    widen(b, instance, tile, position);
+    ir_else(b);
+    if (tile.width > 1)
+        cover_row(b, instance, ONE_INSTANCE, position, end);
+    ir_end_if(b);
+    ir_end_if(b);
+    return ir_finish(b);
+}
+
+Routine *grid_of_chunks(Arena *arena, const Instance *instance, Tile tile)
+{
+    Builder builder = ir_begin(arena), *b = &builder;
+    Value *position[MAX_RANK], *start[2], *end[2], *one = ir_integer(b, LONG, 1);
+    for (unsigned d = 0; d < 2; d++) {
+        Value *chunk = geometry(b, BRT_SLOT_CHUNK, d);
+        start[d] = named(add_scaled(b, geometry(b, BRT_SLOT_START, d), work_item(b, "get_group_id", d), chunk), "first");
+        end[d] = named(ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, start[d], chunk), geometry(b, BRT_SLOT_END, d)), "limit");
+    }
+    find_plane(b, 1, position);
+
+    CountedLoop rows = ir_for(b, "y", start[1], end[1], one, one);
+    position[0] = start[0];
+    position[1] = rows.counter;
+    cover_row(b, instance, tile, position, end[0]);
+    if (tile.width > 1)
+        cover_row(b, instance, ONE_INSTANCE, position, end[0]);
+    ir_end_for(b, rows);
+    return ir_finish(b);
+}

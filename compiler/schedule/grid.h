@@ -1,0 +1,36 @@
+/* How work-items cover the domain. Each function builds a whole OpenCL kernel around the tiles of
+   one instance routine; runtime/grid.c sizes the launches to match. */
+#ifndef BRCC_SCHEDULE_GRID_H
+#define BRCC_SCHEDULE_GRID_H
+
+#include "ir/kernel.h"
+#include "schedule/widen.h"
+
+/* One tile for each work-item. */
+Routine *grid_of_tiles(Arena *arena, const Instance *instance, Tile tile);
+
+/* A chunk of tiles for each work-item, which suits a CPU. */
+Routine *grid_of_chunks(Arena *arena, const Instance *instance, Tile tile);
+
+/* One instance for each work-item, in the kernel's own groups. */
+Routine *grid_of_groups(Arena *arena, const Kernel *kernel, Instance instance);
+
+/* Pieces of the above. */
+Value *add_scaled(Builder *b, Value *base, Value *count, Value *scale);
+Value *work_item(Builder *b, const char *query, unsigned dimension);
+Value *geometry(Builder *b, brt_slot_kind kind, unsigned dimension);
+
+/* A work-group is rows of 2^CHUNK work-items. These say where this work-item is in it. */
+typedef struct {
+    Value *column, *row, *columns, *rows;
+} Seat;
+
+Seat seat_in_group(Builder *b);
+
+/* Sets z and w. The third dimension of a launch runs over z, in steps of `depth`, then over w. */
+void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK]);
+
+/* Splits a row-major number into a position within `extents`. */
+void unflatten(Builder *b, Value *number, brt_slot_kind extents, Value *position[MAX_RANK]);
+
+#endif

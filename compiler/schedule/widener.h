@@ -1,0 +1,59 @@
+/* What widening and its accesses share. A tile has `width / lanes` copies along x and `height`
+   along y; a copy is one vector, or one instance if there are no lanes. */
+#ifndef BRCC_SCHEDULE_WIDENER_H
+#define BRCC_SCHEDULE_WIDENER_H
+
+#include "schedule/widen.h"
+
+typedef struct {
+    unsigned x, y;
+} Copy;
+
+/* The copies that run some code together. There is a mask only when that is one column. */
+typedef struct {
+    Copy first, end;
+    Value *mask;
+} Region;
+
+typedef union {
+    Value *value; /* for a value with a stride, that of the copy's first lane */
+    Value **fields;
+} Slot;
+
+typedef struct {
+    Builder *b;
+    const Instance *instance;
+    Tile tile;
+    Value *const *origin;
+    Slot **slots; /* by id, then by copy */
+} Widener;
+
+#define region_each(copy, region)                                                                  \
+    for (Copy copy = (region).first; copy.y < (region).end.y;                                      \
+         copy = copy.x + 1 < (region).end.x ? (Copy){copy.x + 1, copy.y}                           \
+                                            : (Copy){(region).first.x, copy.y + 1})
+
+static inline Variance variance_of(const Widener *w, const Value *old)
+{
+    return w->instance->variance[old->id];
+}
+
+Slot *slot_of(Widener *w, const Value *old, Copy copy);
+
+/* The part of a region over which a value differs. */
+Region distinct_copies(const Widener *w, const Value *old, Region region);
+
+/* A vector if the value varies across lanes, else a scalar. */
+Value *widened(Widener *w, const Value *old, Copy copy);
+
+/* One lane of it. */
+Value *widened_lane(Widener *w, const Value *old, Copy copy, Value *lane);
+
+Value *position_of(Widener *w, unsigned dimension, Copy copy);
+
+/* access.c */
+void widen_load(Widener *w, const Value *load, Region region);
+void widen_store(Widener *w, const Value *store, Region region);
+Value *widen_update(Widener *w, const Value *update);
+
+#endif

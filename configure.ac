@@ -1,0 +1,45 @@
+AC_PREREQ([2.69])
+AC_INIT([brcc], [0.1.0])
+AC_CONFIG_SRCDIR([grammar/parser.y])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+# A release holds the generated lexer and parser, so only a checkout needs these two.
+AM_MISSING_PROG([FLEX], [flex])
+AM_MISSING_PROG([BISON], [bison])
+
+AC_ARG_VAR([BRCC_PREPROCESSOR], [the C preprocessor that brcc runs @<:@cpp@:>@])
+: "${BRCC_PREPROCESSOR:=cpp}"
+
+AC_CHECK_HEADER([CL/cl.h], [],
+    [AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-c-headers)])],
+    [#define CL_TARGET_OPENCL_VERSION 120])
+AC_CHECK_LIB([OpenCL], [clGetPlatformIDs], [:],
+    [AC_MSG_ERROR([the OpenCL loader is missing (Debian: ocl-icd-opencl-dev)])])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
+WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wundef -Wno-missing-field-initializers"
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_ARG_ENABLE([sanitizers],
+    [AS_HELP_STRING([--enable-sanitizers=LIST], [build with -fsanitize=LIST, as in address,undefined])])
+AS_IF([test -n "$enable_sanitizers" && test "$enable_sanitizers" != no],
+    [SANITIZER_FLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all"])
+AC_SUBST([SANITIZER_FLAGS])
+
+AC_CONFIG_FILES([Makefile runtime/brook.pc])
+AC_OUTPUT

@@ -1,0 +1,82 @@
+/* A device, with one in-order queue. Its lock covers it and all the storage on it; an API function
+   takes the lock, and everything below assumes it. */
+#ifndef BRT_DEVICE_H
+#define BRT_DEVICE_H
+
+#include "error.h"
+
+#include <brook/descriptor.h>
+#include <pthread.h>
+
+typedef struct Storage Storage;
+typedef struct Staging Staging;
+typedef struct Helpers Helpers;
+
+typedef struct {
+    cl_mem memory;
+    size_t bytes;
+} Buffer;
+
+enum { POOL_SIZE = 64, FAULT_SLOTS = 64 };
+
+/* A launch whose fault record has not been read yet. */
+typedef struct {
+    const brt_kernel *kernel;
+    int64_t (*extents)[BRT_MAX_RANK]; /* of each parameter */
+    size_t capacity;
+} Watch;
+
+struct brt_device {
+    cl_device_id id;
+    char name[128];
+    bool is_gpu, shares_host_memory, has_doubles, rounds_division;
+    bool runs_gpu_schedules;
+    unsigned units;
+    size_t max_allocation, memory_bytes, cache_bytes, shared_bytes, max_group, max_items[3];
+    uint64_t power; /* a guess, to rank devices by */
+
+    pthread_mutex_t lock;
+    cl_context context;
+    cl_command_queue queue; /* NULL until the first use */
+
+    Storage *storages;
+    uint64_t issued, settled; /* writes are numbered; those up to `settled` are known to be done */
+    cl_event marker;
+    uint64_t marked;
+
+    Buffer pool[POOL_SIZE]; /* oldest first */
+    unsigned pool_count;
+    size_t pooled_bytes, used_bytes;
+
+    cl_mem faults;
+    Watch watches[FAULT_SLOTS];
+    unsigned watch_count;
+
+    Staging *staging;
+    Helpers *helpers;
+};
+
+/* This thread's device; or a failure that says what to install. */
+brt_status brt_choose_device(brt_device **device);
+
+/* Makes the context and the queue. */
+brt_status brt_open_device(brt_device *device);
+
+/* Both accept NULL, the device of a stream that could not be made. */
+void brt_lock(brt_device *device);
+void brt_unlock(brt_device *device);
+
+/* Makes sure that the process waits for the devices as it ends, before the driver is torn down. */
+void brt_finish_at_exit(void);
+
+/* pool.c */
+brt_status brt_take_buffer(brt_device *device, size_t bytes, Buffer *buffer);
+void brt_return_buffer(brt_device *device, Buffer buffer);
+
+/* settle.c. Waits for the queue, and marks the storage that a fault or a failure has spoilt. */
+brt_status brt_settle(brt_device *device);
+
+/* Takes the outcome of any other wait for the whole queue. */
+brt_status brt_waited(brt_device *device, brt_status outcome);
+
+#endif

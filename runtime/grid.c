@@ -1,0 +1,236 @@
+/* Turns a domain into OpenCL launches. compiler/schedule/grid.c is the other half: it turns each
+   work-item back into positions. */
+#include "launch.h"
+
+#include <string.h>
+
+enum {
+    MOST_GROUPS_ACROSS = 65535, /* along y and z, on NVIDIA's GPUs */
+    MOST_WORK_ITEMS = 1 << 30,  /* in one launch, as some drivers count them in 32 bits */
+    CHUNKS_PER_UNIT = 16,       /* evens out the load on a CPU */
+    LIGHT_CHUNK = 1 << 14,      /* the fewest instances without loops that are worth a thread */
+};
+
+/* The box [origin, origin + count), and how much of it one work-group covers. */
+typedef struct {
+    int64_t origin[BRT_MAX_RANK], count[BRT_MAX_RANK], cover[BRT_MAX_RANK];
+    size_t local[3];
+} Grid;
+
+const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan)
+{
+    for (unsigned i = 0; i < kernel->schedule_count; i++)
+        if (kernel->schedules[i].plan == plan)
+            return &kernel->schedules[i];
+    return NULL;
+}
+
+bool brt_tiles_align(const Launch *launch, brt_role role, unsigned width)
+{
+    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT];
+    bool is_reduced = role == BRT_ROLE_INPUT && launch->kernel->traits & BRT_TRAIT_REDUCES;
+    int64_t starts = 0;
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
+        const View *view = &launch->bindings[i].view;
+        if (launch->kernel->parameters[i].role != role)
+            continue;
+        int64_t first = view->offset + origin[0];
+        for (int d = 1; d < BRT_MAX_RANK; d++) {
+            first += origin[d] * view->stride[d];
+            starts |= (is_reduced ? view->extent[d] : count[d]) > 1 ? view->stride[d] : 0;
+        }
+        starts |= first;
+    }
+    return starts % width == 0;
+}
+
+static int64_t log2_up(int64_t n)
+{
+    return n <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)n - 1);
+}
+
+static size_t group_size(const Variant *variant)
+{
+    size_t size = BRT_WORK_GROUP;
+    while (size > variant->max_group && size > 1)
+        size /= 2;
+    return size;
+}
+
+static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
+{
+    enum { PATCH_SHIFT = 5, PATCH_ROWS = 8 };
+    const unsigned *block = variant->schedule->block;
+    int64_t size = (int64_t)(grid->local[0] = group_size(variant));
+    int64_t shift = brt_min(log2_up(brt_divide_up(grid->count[0], block[0])), log2_up(size));
+    /* Neighbouring rows tend to gather the same elements. */
+    if (launch->kernel->site_count && grid->count[1] >= PATCH_ROWS)
+        shift = brt_min(shift, PATCH_SHIFT);
+    launch->geometry[BRT_SLOT_CHUNK][0] = shift;
+    grid->cover[0] = (int64_t)block[0] << shift;
+    grid->cover[1] = block[1] * (size >> shift);
+}
+
+static int64_t chunk_of(const Launch *launch, int64_t instances)
+{
+    int64_t chunk = brt_divide_up(instances, (int64_t)launch->device->units * CHUNKS_PER_UNIT);
+    if (launch->kernel->traits & BRT_TRAIT_REDUCES)
+        return brt_max(chunk, LIGHT_CHUNK / brt_volume(launch->geometry[BRT_SLOT_SPAN]));
+    return launch->kernel->traits & BRT_TRAIT_LOOPS ? chunk : brt_max(chunk, LIGHT_CHUNK);
+}
+
+static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid)
+{
+    int64_t chunk = chunk_of(launch, brt_volume(grid->count));
+    const int64_t wanted[] = {brt_min(chunk, grid->count[0]), brt_max(1, chunk / grid->count[0])};
+    for (int d = 0; d < 2; d++)
+        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] = brt_divide_up(wanted[d], schedule->block[d]) * schedule->block[d];
+}
+
+/* The launch runs over row-major numbers. */
+static void flatten(Grid *grid)
+{
+    int64_t volume = brt_volume(grid->count);
+    for (int d = 0; d < BRT_MAX_RANK; d++) {
+        grid->origin[d] = 0;
+        grid->count[d] = d ? 1 : volume;
+    }
+}
+
+static brt_status plan_groups(const Launch *launch, const Variant *variant, Grid *grid)
+{
+    const unsigned *group = launch->kernel->group;
+    size_t size = (size_t)group[0] * group[1] * group[2];
+    if (size > variant->max_group)
+        return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups hold %zu instances, but %s allows it %zu", size,
+                        launch->device->name, variant->max_group);
+    for (int d = 0; d < 3; d++) {
+        if (group[d] > launch->device->max_items[d])
+            return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups span %u along %c, but %s allows %zu", group[d],
+                            "xyz"[d], launch->device->name, launch->device->max_items[d]);
+        grid->cover[d] = (int64_t)(grid->local[d] = group[d]);
+    }
+    if (size == group[0])
+        flatten(grid);
+    return BRT_OK;
+}
+
+static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
+{
+    int64_t *chunk = launch->geometry[BRT_SLOT_CHUNK];
+    *grid = (Grid){.cover = {1, 1, 1, 1}, .local = {1, 1, 1}};
+    memcpy(grid->origin, launch->geometry[BRT_SLOT_ORIGIN], sizeof grid->origin);
+    memcpy(grid->count, launch->geometry[BRT_SLOT_COUNT], sizeof grid->count);
+    switch (variant->schedule->plan) {
+    case BRT_PLAN_PLAIN:
+    case BRT_PLAN_WIDE: plan_tiles(launch, variant, grid); break;
+    case BRT_PLAN_LANES: plan_chunks(launch, variant->schedule, grid); break;
+    case BRT_PLAN_GROUPS: return plan_groups(launch, variant, grid);
+    case BRT_PLAN_TEAM_ROWS:
+        flatten(grid);
+        grid->local[0] = group_size(variant);
+        chunk[0] = brt_min(chunk[0], log2_up((int64_t)grid->local[0]));
+        grid->cover[0] = (int64_t)grid->local[0] >> chunk[0];
+        break;
+    case BRT_PLAN_LANE_ROWS:
+        flatten(grid);
+        chunk[0] = grid->cover[0] = chunk_of(launch, grid->count[0]);
+        break;
+    }
+    return BRT_OK;
+}
+
+/* A slot's value in the first bytes of a word. */
+static int64_t slot_value(const Launch *launch, brt_slot slot, int64_t fault_index)
+{
+    const Binding *binding = &launch->bindings[slot.parameter];
+    int64_t word = 0;
+    switch (slot.kind) {
+    case BRT_SLOT_BUFFER: memcpy(&word, &binding->view.storage->buffer.memory, sizeof(cl_mem)); return word;
+    case BRT_SLOT_FAULTS: memcpy(&word, &launch->device->faults, sizeof(cl_mem)); return word;
+    case BRT_SLOT_VALUE: memcpy(&word, (const char *)binding->value + slot.index, slot.size); return word;
+    case BRT_SLOT_FAULT_INDEX: return fault_index;
+    case BRT_SLOT_OFFSET: return binding->view.offset;
+    case BRT_SLOT_STRIDE: return binding->view.stride[slot.index];
+    case BRT_SLOT_EXTENT: return brt_max(binding->view.extent[slot.index], 1);
+    case BRT_SLOT_UNRESIZED: return binding->unresized[slot.index];
+    default: return launch->geometry[slot.kind][slot.index];
+    }
+}
+
+static brt_status set_arguments(const Launch *launch, Variant *variant, int64_t fault_index)
+{
+    bool remembers = variant->has_arguments;
+    variant->has_arguments = false;
+    for (unsigned i = 0; i < variant->schedule->slot_count; i++) {
+        brt_slot slot = variant->schedule->slots[i];
+        int64_t value = slot_value(launch, slot, fault_index);
+        /* A new buffer may have the address of one that is gone. */
+        if (remembers && slot.size && value == variant->arguments[i])
+            continue;
+        variant->arguments[i] = value;
+        TRY(OPENCL(clSetKernelArg, variant->kernel, i, slot.size ? slot.size : sizeof(cl_mem), &value));
+    }
+    variant->has_arguments = true;
+    return BRT_OK;
+}
+
+/* Sets START and END to the largest box of at most `budget` work-groups that begins with group
+   number `first`, and returns how many it holds. */
+static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t budget, size_t global[3])
+{
+    int64_t taken[BRT_MAX_RANK], total = 1;
+    bool rows_are_whole = true;
+    for (int d = 0; d < BRT_MAX_RANK; d++) {
+        int64_t groups = brt_divide_up(grid->count[d], grid->cover[d]), at = first % groups;
+        int64_t most = d == 0 ? budget : brt_min(budget / total, MOST_GROUPS_ACROSS / (d == 3 ? taken[2] : 1));
+        taken[d] = rows_are_whole ? brt_max(1, brt_min(groups - at, most)) : 1;
+        rows_are_whole &= taken[d] == groups;
+        total *= taken[d];
+        first /= groups;
+        launch->geometry[BRT_SLOT_START][d] = grid->origin[d] + at * grid->cover[d];
+        launch->geometry[BRT_SLOT_END][d] = grid->origin[d] + brt_min((at + taken[d]) * grid->cover[d], grid->count[d]);
+    }
+    launch->geometry[BRT_SLOT_CHUNK][2] = taken[2];
+    taken[2] *= taken[3];
+    for (int d = 0; d < 3; d++)
+        global[d] = (size_t)taken[d] * grid->local[d];
+    return total;
+}
+
+static bool can_fault(const Launch *launch, const brt_schedule *schedule)
+{
+    const brt_kernel *kernel = launch->kernel;
+    if (!schedule->slot_count || schedule->slots[schedule->slot_count - 1].kind != BRT_SLOT_FAULT_INDEX)
+        return false;
+    for (unsigned i = 0; i < kernel->site_count; i++) {
+        int parameter = kernel->sites[i].parameter;
+        if (parameter < 0 || kernel->parameters[parameter].role != BRT_ROLE_GATHER || launch->flags & FLAG(CHECK_GATHER))
+            return true;
+    }
+    return false;
+}
+
+brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
+{
+    Variant *variant;
+    Grid grid;
+    int64_t fault_index = 0, groups = 1;
+    cl_command_queue queue = launch->device->queue;
+    TRY(brt_find_variant(launch, schedule, &variant));
+    TRY(plan_grid(launch, variant, &grid));
+    if (can_fault(launch, schedule))
+        TRY(brt_watch(launch, &fault_index));
+    brt_log_launch(launch, variant);
+
+    for (int d = 0; d < BRT_MAX_RANK; d++)
+        groups *= brt_divide_up(grid.count[d], grid.cover[d]);
+    int64_t budget = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
+    for (int64_t done = 0; done < groups;) {
+        size_t global[3];
+        done += take_box(launch, &grid, done, budget, global);
+        TRY(set_arguments(launch, variant, fault_index));
+        TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0, NULL, NULL));
+    }
+    return OPENCL(clFlush, queue);
+}

@@ -1,0 +1,2 @@
+/* Old programs include this name. */
+#include "brook.h"

@@ -1,0 +1,174 @@
+/* How brcc describes a kernel to libbrook. Only generated code uses this; it changes between
+   releases, and BRT_DESCRIPTOR_VERSION with it. */
+#ifndef BROOK_DESCRIPTOR_H
+#define BROOK_DESCRIPTOR_H
+
+#include "api.h"
+
+#include <stddef.h>
+
+#define BRT_DESCRIPTOR_VERSION 1
+
+enum { BRT_MAX_RANK = 4 };
+
+/* Wherever an array is indexed by dimension, x (the fastest) comes first. */
+
+#define BRT_ROLES(X) X(CONSTANT) X(INPUT) X(GATHER) X(OUTPUT) X(SCATTER)
+
+typedef enum {
+#define BRT_X(name) BRT_ROLE_##name,
+    BRT_ROLES(BRT_X)
+#undef BRT_X
+} brt_role;
+
+#define BRT_USES(X)                                                                                \
+    X(READS, 1)   /* an output's old value may show */                                             \
+    X(PUSHED, 2)  /* a vout parameter */                                                           \
+    X(ROUNDED, 4) /* has float subscripts, which reach 2^31 - 1 */
+
+enum {
+#define BRT_X(name, bit) BRT_USE_##name = (bit),
+    BRT_USES(BRT_X)
+#undef BRT_X
+};
+
+typedef struct {
+    const char *name, *type_name;
+    brt_type type;
+    brt_role role;
+    unsigned uses;
+    unsigned rank;                 /* of an array */
+    int64_t extents[BRT_MAX_RANK]; /* of an array declared with sizes */
+} brt_parameter;
+
+/* What the runtime passes as each argument of an OpenCL kernel. */
+#define BRT_SLOTS(X)                                                                               \
+    X(START, "start")   /* the part of the domain that this launch covers */                       \
+    X(END, "end")                                                                                  \
+    X(CHUNK, "chunk")   /* instances for a work-item, or log2 of work-items along x */             \
+    X(ORIGIN, "origin") /* the whole domain */                                                     \
+    X(COUNT, "count")                                                                              \
+    X(SHAPE, "shape")   /* what inputs are resized to */                                           \
+    X(BLOCK, "block")   /* a reduction's inputs for each result, ... */                            \
+    X(SPLITS, "splits") /* ... the partial results this pass makes of them ... */                  \
+    X(SPAN, "span")     /* ... and the inputs for each of those */                                 \
+    X(BUFFER, "")       /* from here on, of one parameter */                                       \
+    X(OFFSET, "offset")                                                                            \
+    X(STRIDE, "stride")                                                                            \
+    X(EXTENT, "extent")                                                                            \
+    X(UNRESIZED, "unresized")                                                                      \
+    X(VALUE, "")        /* one scalar of a constant */                                             \
+    X(FAULTS, "faults")                                                                            \
+    X(FAULT_INDEX, "fault_index")
+
+typedef enum {
+#define BRT_X(name, spelling) BRT_SLOT_##name,
+    BRT_SLOTS(BRT_X)
+#undef BRT_X
+} brt_slot_kind;
+
+typedef struct {
+    uint8_t kind, size;
+    uint16_t parameter;
+    uint16_t index; /* a dimension, or a byte offset in a constant */
+} brt_slot;
+
+/* Facts about one launch. Each is a macro in the OpenCL source, so it costs nothing there. */
+#define BRT_FLAGS(X)                                                                               \
+    X(INSIDE)       /* every access that has a range is certainly in range */                      \
+    X(ALIGNED)      /* each block of instances starts on a vector boundary */                      \
+    X(STREAMING)    /* and outputs are too large for the cache */                                  \
+    X(EXCLUSIVE)    /* no two instances update one element */                                      \
+    X(RESIZED)      /* some input was resized */                                                   \
+    X(CHECK_GATHER) /* report gathers that are out of range */
+
+typedef enum {
+#define BRT_X(name) BRT_FLAG_##name,
+    BRT_FLAGS(BRT_X)
+#undef BRT_X
+        BRT_FLAG_COUNT
+} brt_flag;
+
+/* How a schedule spreads instances over work-items. */
+#define BRT_PLANS(X)                                                                               \
+    X(PLAIN, "plain")           /* one instance each */                                            \
+    X(WIDE, "wide")             /* GPU: a block of instances each */                               \
+    X(LANES, "lanes")           /* CPU: a chunk of the domain each, in SIMD lanes */               \
+    X(GROUPS, "groups")         /* one instance each, in the kernel's own groups */                \
+    X(TEAM_ROWS, "team_rows")   /* GPU: a team of work-items reduces runs along x */               \
+    X(LANE_ROWS, "lane_rows")   /* CPU: SIMD lanes reduce runs along x */
+
+typedef enum {
+#define BRT_X(name, spelling) BRT_PLAN_##name,
+    BRT_PLANS(BRT_X)
+#undef BRT_X
+} brt_plan;
+
+enum { BRT_WORK_GROUP = 256 }; /* the most work-items in a group of our own choosing */
+
+typedef struct {
+    brt_plan plan;
+    unsigned block[2]; /* instances computed together, along x and y */
+    unsigned flags;    /* bit set of the brt_flag values that the source tests */
+    size_t shared_bytes;
+    const char *entry, *source;
+    const brt_slot *slots;
+    unsigned slot_count;
+} brt_schedule;
+
+/* A subscripted access in the Brook source. */
+typedef struct {
+    const char *file, *array;
+    unsigned line;
+    int parameter; /* -1 for a local, shared or constant array */
+    unsigned rank;
+    int writes;
+    int64_t extents[BRT_MAX_RANK]; /* unless it is a parameter */
+} brt_site;
+
+/* What a kernel leaves of its first access out of range, in 64-bit words. */
+enum {
+    BRT_FAULT_SITE, /* its number plus one */
+    BRT_FAULT_INSTANCE,
+    BRT_FAULT_SUBSCRIPTS = BRT_FAULT_INSTANCE + BRT_MAX_RANK,
+    BRT_FAULT_WORDS = BRT_FAULT_SUBSCRIPTS + BRT_MAX_RANK
+};
+
+#define BRT_TRAITS(X)                                                                              \
+    X(POSITION, 1) /* depends on where an instance is, so dimensions cannot be merged */           \
+    X(SYNC, 2)                                                                                     \
+    X(DOUBLES, 4)                                                                                  \
+    X(LOOPS, 8)                                                                                    \
+    X(PRINTS, 16)                                                                                  \
+    X(REDUCES, 32)                                                                                 \
+    X(COMMUTES, 64) /* a reduction that may combine in any order */                                \
+    X(SERIAL, 128)  /* a reduction that must run from first to last */
+
+enum {
+#define BRT_X(name, bit) BRT_TRAIT_##name = (bit),
+    BRT_TRAITS(BRT_X)
+#undef BRT_X
+};
+
+typedef struct brt_kernel_state brt_kernel_state;
+
+
+struct brt_kernel {
+    const char *name, *prelude;
+    unsigned traits;
+    const brt_parameter *parameters;
+    unsigned parameter_count;
+    const brt_schedule *schedules;
+    unsigned schedule_count;
+    const brt_site *sites;
+    unsigned site_count;
+    unsigned group[3];                    /* 0 without a GroupSize */
+    uint8_t position_bits[BRT_MAX_RANK];  /* that the kernel's types hold; 0 for no limit */
+    unsigned exclusive_rank;              /* BRT_FLAG_EXCLUSIVE holds up to this rank of domain */
+    const brt_kernel *merge;              /* reduces partial results; NULL if this kernel does */
+    const brt_kernel *apply;              /* runs the body for the gather and scatter operators */
+    const brt_kernel *count;              /* counts each instance's pushes */
+    brt_kernel_state **state;             /* the runtime's own */
+};
+
+#endif

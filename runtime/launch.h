@@ -1,0 +1,124 @@
+/* One call of a kernel on its way to the queue. */
+#ifndef BRT_LAUNCH_H
+#define BRT_LAUNCH_H
+
+#include "stream.h"
+
+typedef struct {
+    View view;
+    const void *value; /* a constant, or a reduction's variable */
+    Storage *scratch;  /* released when the call is queued */
+    int64_t unresized[BRT_MAX_RANK];
+    int64_t launch_limit; /* see brt_stream */
+} Binding;
+
+typedef struct {
+    const brt_kernel *kernel;
+    brt_device *device;
+    Binding *bindings; /* one for each parameter */
+    int64_t geometry[BRT_SLOT_BUFFER][BRT_MAX_RANK];
+    unsigned rank;  /* of the shape */
+    unsigned flags; /* bit set of brt_flag */
+    bool has_own_domain;
+    uint64_t suspects; /* of its inputs, and its own watch */
+    unsigned watch;    /* one more than its index; 0 if it has none */
+} Launch;
+
+/* A schedule built for one device and one set of flags. */
+typedef struct Variant Variant;
+struct Variant {
+    Variant *next;
+    const brt_device *device;
+    const brt_schedule *schedule;
+    unsigned flags;
+    cl_kernel kernel;
+    size_t max_group;
+    bool has_arguments;
+    int64_t arguments[]; /* as last set, to save setting them again */
+};
+
+#define FLAG(name) (1U << BRT_FLAG_##name)
+
+static inline bool brt_writes(const brt_parameter *parameter)
+{
+    return parameter->role == BRT_ROLE_OUTPUT || parameter->role == BRT_ROLE_SCATTER;
+}
+
+/* Whether each instance has an element of its own in it. */
+static inline bool brt_is_elementwise(const brt_parameter *parameter)
+{
+    return parameter->role == BRT_ROLE_INPUT || parameter->role == BRT_ROLE_OUTPUT;
+}
+
+/* The cursors of a kernel that pushes come last, and are the runtime's to supply. */
+static inline unsigned brt_argument_count(const brt_kernel *kernel)
+{
+    return (kernel->count ? kernel->count : kernel)->parameter_count;
+}
+
+static inline int64_t brt_divide_up(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+static inline int64_t brt_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t brt_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* bind.c */
+brt_status brt_bind(Launch *launch, const brt_argument *arguments);
+
+/* Makes the arguments fit to read: good, of the launch's shape, and apart from the outputs. */
+brt_status brt_prepare_inputs(Launch *launch);
+
+/* Replaces a binding's view by a dense copy of it. */
+brt_status brt_bind_copy(Binding *binding);
+void brt_release_bindings(const Launch *launch);
+
+/* domain.c. Sets the shape, the origin and the count. `domain` may be NULL. */
+brt_status brt_find_domain(Launch *launch, const brt_domain *domain);
+brt_status brt_check_positions(const Launch *launch);
+
+/* Moves this thread's pending domain for the kernel, if any, into `domain`. */
+brt_status brt_take_next_domain(const brt_kernel *kernel, brt_domain *domain, bool *is_set);
+
+/* map.c, reduce.c and push.c: the three kinds of kernel. The arguments are bound. */
+brt_status brt_run_map(Launch *launch, const brt_domain *domain);
+brt_status brt_run_reduction(Launch *launch);
+brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_argument *arguments);
+
+/* Leaves in a reduction's variable what nobody will take for a result. */
+void brt_poison(brt_type type, void *variable);
+
+/* grid.c */
+const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan);
+
+/* Whether every tile of that width starts on a multiple of it in the streams of that role. */
+bool brt_tiles_align(const Launch *launch, brt_role role, unsigned width);
+
+/* Queues the schedule over the origin and the count. */
+brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule);
+
+/* program.c */
+brt_status brt_build(brt_device *device, const char *prelude, const char *source, unsigned flags,
+                     const char *entry, cl_kernel *kernel);
+brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **variant);
+
+void brt_log_launch(const Launch *launch, const Variant *variant);
+
+/* True the first time that it is asked of a kernel and a topic. */
+typedef enum { ONCE_RESIZE, ONCE_SPARSE_GROUPS } Topic;
+bool brt_first_time(const brt_kernel *kernel, Topic topic);
+
+/* settle.c. A call makes room before it looks at any mark, since that may wait. */
+enum { MOST_WATCHES_IN_A_CALL = 2 };
+brt_status brt_make_room_to_watch(brt_device *device);
+brt_status brt_watch(Launch *launch, int64_t *first_word);
+
+#endif

@@ -1,0 +1,35 @@
+lib_LTLIBRARIES = libbrook.la
+libbrook_la_CPPFLAGS = $(AM_CPPFLAGS) -iquote $(srcdir)/runtime
+libbrook_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -pthread
+libbrook_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libbrook_la_LIBADD = -lOpenCL -lm
+libbrook_la_SOURCES = \
+    runtime/bind.c runtime/device.c runtime/device.h runtime/domain.c runtime/error.c \
+    runtime/error.h runtime/grid.c runtime/helpers.c runtime/helpers.h runtime/launch.c \
+    runtime/launch.h runtime/map.c runtime/number.c runtime/number.h runtime/operators.c \
+    runtime/pool.c runtime/print.c runtime/program.c runtime/push.c runtime/reduce.c \
+    runtime/settings.c runtime/settings.h runtime/settle.c runtime/staging.c runtime/staging.h \
+    runtime/storage.c runtime/storage.h runtime/stream.c runtime/stream.h runtime/transfer.c \
+    runtime/transfer.h
+nodist_libbrook_la_SOURCES = runtime/helpers_source.c
+
+brookincludedir = $(includedir)/brook
+brookinclude_HEADERS = \
+    runtime/include/brook/Device.h runtime/include/brook/KernelInterface.h \
+    runtime/include/brook/Stream.h runtime/include/brook/VectorDataType.h \
+    runtime/include/brook/api.h runtime/include/brook/brook.h runtime/include/brook/brook.hpp \
+    runtime/include/brook/brt.hpp runtime/include/brook/descriptor.h \
+    runtime/include/brook/element.h runtime/include/brook/fixed.h runtime/include/brook/host.h \
+    runtime/include/brook/legacy.h runtime/include/brook/stream.h runtime/include/brook/stub.h \
+    runtime/include/brook/vectors.h
+brookcxxincludedir = $(brookincludedir)/cxx
+brookcxxinclude_HEADERS = \
+    runtime/include/brook/cxx/brook_gpu.hpp runtime/include/brook/cxx/brook_plus.hpp \
+    runtime/include/brook/cxx/stream.hpp
+
+pkgconfig_DATA = runtime/brook.pc
+EXTRA_DIST += runtime/helpers.cl
+CLEANFILES += runtime/helpers_source.c
+
+runtime/helpers_source.c: runtime/helpers.cl
+	$(call embed,helpers.h,brt_helpers_source)

@@ -1,0 +1,20 @@
+/* The BRT_ environment variables, read once. */
+#ifndef BRT_SETTINGS_H
+#define BRT_SETTINGS_H
+
+#include <stdbool.h>
+
+typedef enum { CLASS_ANY, CLASS_CPU, CLASS_GPU } DeviceClass;
+
+typedef struct {
+    DeviceClass device_class;
+    bool prefers_gpu;           /* but takes a CPU, as the originals did */
+    long adapter;               /* -1 if not set */
+    DeviceClass schedule_class; /* whose schedules run, whatever the device */
+    bool plain, checks_gathers, logs;
+    const char *invalid; /* says what is wrong with a variable, or is NULL */
+} Settings;
+
+const Settings *brt_settings(void);
+
+#endif

@@ -1,0 +1,209 @@
+/* A GPU copies quickly only from pinned memory, and one thread cannot fill that as fast as the bus
+   drains it. So several threads each pass pieces through two pinned slots of their own. A device
+   that shares the host's memory is mapped, and the threads copy straight into it. */
+#include "staging.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_WORKERS = 8,
+    SLOT_BYTES = 2 << 20,
+    DIRECT_BYTES = 256 << 10,   /* below this the driver's own copy is quicker */
+    BYTES_PER_WORKER = 4 << 20, /* pays for starting a thread */
+};
+
+typedef struct {
+    char *host;
+    cl_event busy; /* the device's copy from or to this slot */
+} PinnedSlot;
+
+typedef struct {
+    cl_mem memory;
+    PinnedSlot slots[2];
+} Lane;
+
+struct Staging {
+    Lane lanes[MAX_WORKERS];
+};
+
+typedef struct {
+    brt_device *device;
+    Transfer transfer;
+    char *mapped;
+    size_t piece_bytes;
+    atomic_size_t taken;
+} Job;
+
+typedef struct {
+    Job *job;
+    Lane *lane;
+    cl_int code;
+    const char *failed_call;
+} Worker;
+
+typedef struct {
+    size_t start, bytes;
+} Piece;
+
+/* An empty piece means that none is left. */
+static Piece take_piece(Job *job)
+{
+    size_t start = atomic_fetch_add(&job->taken, job->piece_bytes);
+    size_t left = start < job->transfer.bytes ? job->transfer.bytes - start : 0;
+    return (Piece){start, left < job->piece_bytes ? left : job->piece_bytes};
+}
+
+static bool succeeded(Worker *worker, cl_int code, const char *call)
+{
+    if (code != CL_SUCCESS && worker->code == CL_SUCCESS) {
+        worker->code = code;
+        worker->failed_call = call;
+    }
+    return code == CL_SUCCESS;
+}
+
+#define CALL(function, ...) succeeded(worker, function(__VA_ARGS__), #function)
+
+static bool await_slot(Worker *worker, PinnedSlot *slot)
+{
+    cl_event event = slot->busy;
+    slot->busy = NULL;
+    if (!event)
+        return true;
+    bool done = CALL(clWaitForEvents, 1, &event);
+    return CALL(clReleaseEvent, event) && done;
+}
+
+static void upload_pieces(Worker *worker)
+{
+    Job *job = worker->job;
+    cl_command_queue queue = job->device->queue;
+    Piece piece;
+    for (unsigned turn = 0; (piece = take_piece(job)).bytes; turn++) {
+        PinnedSlot *slot = &worker->lane->slots[turn % 2];
+        if (!await_slot(worker, slot))
+            return;
+        memcpy(slot->host, job->transfer.host + piece.start, piece.bytes);
+        if (!CALL(clEnqueueWriteBuffer, queue, job->transfer.memory, CL_FALSE, job->transfer.offset + piece.start,
+                  piece.bytes, slot->host, 0, NULL, &slot->busy) || !CALL(clFlush, queue))
+            return;
+    }
+}
+
+/* While one slot is emptied, the device fills the other. */
+static void download_pieces(Worker *worker)
+{
+    Job *job = worker->job;
+    cl_command_queue queue = job->device->queue;
+    Piece arriving = {0};
+    for (unsigned turn = 0; turn == 0 || arriving.bytes; turn++) {
+        PinnedSlot *next = &worker->lane->slots[turn % 2], *slot = &worker->lane->slots[(turn + 1) % 2];
+        Piece piece = take_piece(job);
+        if (piece.bytes && (!await_slot(worker, next) ||
+                            !CALL(clEnqueueReadBuffer, queue, job->transfer.memory, CL_FALSE,
+                                  job->transfer.offset + piece.start, piece.bytes, next->host, 0, NULL, &next->busy) ||
+                            !CALL(clFlush, queue)))
+            return;
+        if (arriving.bytes && !await_slot(worker, slot))
+            return;
+        if (arriving.bytes)
+            memcpy(job->transfer.host + arriving.start, slot->host, arriving.bytes);
+        arriving = piece;
+    }
+}
+
+static void *work(void *context)
+{
+    Worker *worker = context;
+    Job *job = worker->job;
+    if (!job->mapped) {
+        (job->transfer.is_upload ? upload_pieces : download_pieces)(worker);
+        return NULL;
+    }
+    for (Piece piece; (piece = take_piece(job)).bytes;) {
+        char *host = job->transfer.host + piece.start, *mapped = job->mapped + piece.start;
+        memcpy(job->transfer.is_upload ? mapped : host, job->transfer.is_upload ? host : mapped, piece.bytes);
+    }
+    return NULL;
+}
+
+/* A thread that cannot be started leaves its pieces to the others. */
+static brt_status run_workers(Job *job, unsigned count)
+{
+    Worker workers[MAX_WORKERS];
+    pthread_t threads[MAX_WORKERS];
+    for (unsigned i = 0; i < MAX_WORKERS; i++)
+        workers[i] = (Worker){job, job->mapped ? NULL : &job->device->staging->lanes[i], CL_SUCCESS, NULL};
+    unsigned started = 1;
+    while (started < count && pthread_create(&threads[started], NULL, work, &workers[started]) == 0)
+        started++;
+    work(&workers[0]);
+    for (unsigned i = 1; i < started; i++)
+        pthread_join(threads[i], NULL);
+    for (unsigned i = 0; i < started; i++)
+        TRY(brt_check_opencl(workers[i].code, workers[i].failed_call));
+    return BRT_OK;
+}
+
+static brt_status pin_lane(brt_device *device, Lane *lane)
+{
+    const size_t bytes = (size_t)2 * SLOT_BYTES;
+    cl_int code = CL_SUCCESS;
+    if (lane->slots[0].host)
+        return BRT_OK;
+    if (!lane->memory)
+        lane->memory = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    TRY(brt_check_opencl(code, "clCreateBuffer"));
+    char *host = clEnqueueMapBuffer(device->queue, lane->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                    bytes, 0, NULL, NULL, &code);
+    TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
+    lane->slots[0].host = host;
+    lane->slots[1].host = host + SLOT_BYTES;
+    return BRT_OK;
+}
+
+static brt_status transfer_pinned(Job *job, unsigned workers)
+{
+    brt_device *device = job->device;
+    if (!device->staging && !(device->staging = calloc(1, sizeof *device->staging)))
+        return brt_out_of_memory();
+    for (unsigned i = 0; i < workers; i++)
+        TRY(pin_lane(device, &device->staging->lanes[i]));
+    job->piece_bytes = SLOT_BYTES;
+    return run_workers(job, workers);
+}
+
+static brt_status transfer_mapped(Job *job, unsigned workers)
+{
+    Transfer transfer = job->transfer;
+    cl_command_queue queue = job->device->queue;
+    cl_int code;
+    job->mapped = clEnqueueMapBuffer(queue, transfer.memory, CL_TRUE,
+                                     transfer.is_upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ,
+                                     transfer.offset, transfer.bytes, 0, NULL, NULL, &code);
+    TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
+    /* One piece each, since memcpy bypasses the cache only for large ones. */
+    job->piece_bytes = (transfer.bytes + workers - 1) / workers;
+    TRY(run_workers(job, workers));
+    return OPENCL(clEnqueueUnmapMemObject, queue, transfer.memory, job->mapped, 0, NULL, NULL);
+}
+
+brt_status brt_transfer(brt_device *device, Transfer transfer)
+{
+    if (transfer.bytes < DIRECT_BYTES)
+        return transfer.is_upload
+                   ? OPENCL(clEnqueueWriteBuffer, device->queue, transfer.memory, CL_TRUE, transfer.offset,
+                            transfer.bytes, transfer.host, 0, NULL, NULL)
+                   : OPENCL(clEnqueueReadBuffer, device->queue, transfer.memory, CL_TRUE, transfer.offset,
+                            transfer.bytes, transfer.host, 0, NULL, NULL);
+    size_t workers = transfer.bytes / BYTES_PER_WORKER;
+    long processors = workers > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    if (processors > 0 && workers > (size_t)processors)
+        workers = (size_t)processors;
+    workers = workers < 1 ? 1 : workers > MAX_WORKERS ? MAX_WORKERS : workers;
+    Job job = {.device = device, .transfer = transfer};
+    return (device->shares_host_memory ? transfer_mapped : transfer_pinned)(&job, (unsigned)workers);
+}

@@ -1,0 +1,17 @@
+/* Moves bytes between the host and a buffer as fast as the device allows. */
+#ifndef BRT_STAGING_H
+#define BRT_STAGING_H
+
+#include "device.h"
+
+typedef struct {
+    cl_mem memory;
+    size_t offset, bytes;
+    char *host; /* only read by an upload */
+    bool is_upload;
+} Transfer;
+
+/* On return the host's side is done with. A download has also waited for the whole queue. */
+brt_status brt_transfer(brt_device *device, Transfer transfer);
+
+#endif
