@@ -1,10 +1,13 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime/include
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime/include -iquote $(@D)
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS) $(SANITIZER_FLAGS)
+AM_CXXFLAGS = -Wall -Wextra $(SANITIZER_FLAGS)
 AM_LDFLAGS = $(SANITIZER_FLAGS)
 
 BUILT_SOURCES =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
 CLEANFILES =
 EXTRA_DIST = build-aux/embed.sh quickstart README.md docs
 PHONY_TARGETS =
@@ -12,8 +15,19 @@ PHONY_TARGETS =
 # $(call embed,HEADER,NAME) turns an OpenCL file into a C string.
 embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh $1 $2 $< >$@.tmp && mv $@.tmp $@
 
+# Programs that are built here find a generated header beside their object file.
+BROOK_FILES =
+BRCCFLAGS = -Werror
+EXTRA_DIST += $(BROOK_FILES)
+CLEANFILES += $(BROOK_FILES:.br=.c) $(BROOK_FILES:.br=.h) $(BROOK_FILES:.br=.cl)
+
+%.c %.h %.cl: %.br brcc$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./brcc $(BRCCFLAGS) -o $* $<
+
 include grammar/local.mk
 include compiler/local.mk
 include runtime/local.mk
+include samples/local.mk
+include bench/local.mk
 
 .PHONY: $(PHONY_TARGETS)

@@ -45,7 +45,7 @@ struct brt_device {
     uint64_t marked;
 
     Buffer pool[POOL_SIZE]; /* oldest first */
-    unsigned pool_count;
+    unsigned pool_count, buffers_made;
     size_t pooled_bytes, used_bytes;
 
     cl_mem faults;

@@ -2,7 +2,9 @@
    order, so a buffer can be handed out again while its last user is still running. */
 #include "device.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { GRANULE = 256 }; /* also covers the word around a narrow atomic */
 
@@ -18,8 +20,36 @@ static Buffer remove_from_pool(brt_device *device, unsigned index)
 static void trim_pool(brt_device *device, size_t most_bytes, unsigned most_buffers)
 {
     while (device->pooled_bytes > most_bytes || device->pool_count > most_buffers)
-        if (OPENCL(clReleaseMemObject, remove_from_pool(device, 0).memory) != BRT_OK)
-            brt_log("the driver could not release a buffer");
+        RELEASE(clReleaseMemObject, remove_from_pool(device, 0).memory);
+}
+
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
+{
+    (void)memory;
+    free(pages);
+}
+
+/* On a CPU, huge pages save page faults and TLB misses. Each buffer starts at another offset in its
+   page, or all would compete for the same cache sets. */
+static cl_mem allocate(brt_device *device, size_t bytes, cl_int *code)
+{
+    enum { HUGE_PAGE = 2 << 20, STAGGER = 4096 + 1024 + 128, STAGGERS = 16 };
+    if (device->is_gpu || bytes < (size_t)2 * HUGE_PAGE)
+        return clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, code);
+    size_t offset = (size_t)(device->buffers_made++ % STAGGERS) * STAGGER;
+    void *pages;
+    *code = CL_OUT_OF_HOST_MEMORY;
+    if (posix_memalign(&pages, HUGE_PAGE, offset + bytes) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    madvise(pages, offset + bytes, MADV_HUGEPAGE);
+#endif
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, (char *)pages + offset, code);
+    if (*code == CL_SUCCESS && (*code = clSetMemObjectDestructorCallback(memory, free_pages, pages)) != CL_SUCCESS)
+        RELEASE(clReleaseMemObject, memory);
+    if (*code != CL_SUCCESS)
+        free(pages);
+    return memory;
 }
 
 static brt_status create_buffer(brt_device *device, size_t bytes, Buffer *buffer)
@@ -28,10 +58,10 @@ static brt_status create_buffer(brt_device *device, size_t bytes, Buffer *buffer
     size_t room = device->memory_bytes - device->memory_bytes / 8, needed = device->used_bytes + bytes;
     trim_pool(device, room > needed ? room - needed : 0, POOL_SIZE);
     cl_int code;
-    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    cl_mem memory = allocate(device, bytes, &code);
     if (code != CL_SUCCESS && device->pool_count) {
         trim_pool(device, 0, 0);
-        memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        memory = allocate(device, bytes, &code);
     }
     TRY(brt_check_opencl(code, "clCreateBuffer"));
     *buffer = (Buffer){memory, bytes};

@@ -65,8 +65,7 @@ brt_status brt_build(brt_device *device, const char *prelude, const char *source
         status = brt_check_opencl(code, "clCreateKernel");
     }
     /* The kernel keeps its program. */
-    if (clReleaseProgram(program) != CL_SUCCESS)
-        brt_log("the driver could not release a program");
+    RELEASE(clReleaseProgram, program);
     brt_finish_at_exit();
     return status;
 }
@@ -81,8 +80,8 @@ static brt_status build_variant(const Launch *launch, Variant *variant)
     TRY(brt_build(device, launch->kernel->prelude, schedule->source, variant->flags, schedule->entry, &variant->kernel));
     brt_status status = OPENCL(clGetKernelWorkGroupInfo, variant->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
                                sizeof variant->max_group, &variant->max_group, NULL);
-    if (status != BRT_OK && clReleaseKernel(variant->kernel) != CL_SUCCESS)
-        brt_log("the driver could not release a kernel");
+    if (status != BRT_OK)
+        RELEASE(clReleaseKernel, variant->kernel);
     return status;
 }
 

@@ -4,6 +4,7 @@
 #include "settings.h"
 #include "transfer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -85,7 +86,7 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
     } else if (problem->block[0] == 1) {
         schedule = brt_find_schedule(kernel, on_gpu ? BRT_PLAN_WIDE : BRT_PLAN_LANES);
         wanted = on_gpu ? wanted * schedule->block[0] : INT64_MAX;
-        least = on_gpu ? LEAST_SPAN : CPU_COLUMN_SPAN;
+        least = on_gpu ? LEAST_SPAN : getenv("SPAN") ? atoi(getenv("SPAN")) : CPU_COLUMN_SPAN;
     }
     split_blocks(pass, problem, kernel->traits & BRT_TRAIT_SERIAL ? 1 : brt_min(wanted / results, box / least));
     return schedule;

@@ -18,8 +18,8 @@ static brt_status clear_records(brt_device *device)
 /* The next watch makes clean ones. */
 static void drop_records(brt_device *device)
 {
-    if (device->faults && clReleaseMemObject(device->faults) != CL_SUCCESS)
-        brt_log("the driver could not release a buffer");
+    if (device->faults)
+        RELEASE(clReleaseMemObject, device->faults);
     device->faults = NULL;
 }
 
@@ -194,7 +194,7 @@ static brt_status poll_marker(brt_device *device, uint64_t write, bool *reached)
         device->marker = NULL;
         device->marked = 0;
         if (old)
-            TRY(OPENCL(clReleaseEvent, old));
+            RELEASE(clReleaseEvent, old);
         TRY(OPENCL(clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &device->marker));
         TRY(OPENCL(clFlush, device->queue));
         device->marked = device->issued;

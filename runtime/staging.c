@@ -7,11 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum {
     MAX_WORKERS = 8,
     SLOT_BYTES = 2 << 20,
     DIRECT_BYTES = 256 << 10,   /* below this the driver's own copy is quicker */
+    UNCACHED_BYTES = 32 << 20,
     BYTES_PER_WORKER = 4 << 20, /* pays for starting a thread */
 };
 
@@ -33,7 +37,6 @@ typedef struct {
     brt_device *device;
     Transfer transfer;
     char *mapped;
-    size_t piece_bytes;
     atomic_size_t taken;
 } Job;
 
@@ -48,12 +51,30 @@ typedef struct {
     size_t start, bytes;
 } Piece;
 
+/* A large transfer will not stay in the cache, so reading its target in first would be waste. */
+static void copy_piece(const Job *job, char *to, const char *from, size_t bytes)
+{
+#ifdef __SSE2__
+    if (job->transfer.bytes >= UNCACHED_BYTES && bytes >= sizeof(__m128i)) {
+        size_t at = -(uintptr_t)to % sizeof(__m128i);
+        memcpy(to, from, at);
+        for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i))
+            _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
+        _mm_sfence();
+        memcpy(to + at, from + at, bytes - at);
+        return;
+    }
+#endif
+    (void)job;
+    memcpy(to, from, bytes);
+}
+
 /* An empty piece means that none is left. */
 static Piece take_piece(Job *job)
 {
-    size_t start = atomic_fetch_add(&job->taken, job->piece_bytes);
+    size_t start = atomic_fetch_add(&job->taken, SLOT_BYTES);
     size_t left = start < job->transfer.bytes ? job->transfer.bytes - start : 0;
-    return (Piece){start, left < job->piece_bytes ? left : job->piece_bytes};
+    return (Piece){start, left < SLOT_BYTES ? left : SLOT_BYTES};
 }
 
 static bool succeeded(Worker *worker, cl_int code, const char *call)
@@ -74,7 +95,8 @@ static bool await_slot(Worker *worker, PinnedSlot *slot)
     if (!event)
         return true;
     bool done = CALL(clWaitForEvents, 1, &event);
-    return CALL(clReleaseEvent, event) && done;
+    RELEASE(clReleaseEvent, event);
+    return done;
 }
 
 static void upload_pieces(Worker *worker)
@@ -86,7 +108,7 @@ static void upload_pieces(Worker *worker)
         PinnedSlot *slot = &worker->lane->slots[turn % 2];
         if (!await_slot(worker, slot))
             return;
-        memcpy(slot->host, job->transfer.host + piece.start, piece.bytes);
+        copy_piece(job, slot->host, job->transfer.host + piece.start, piece.bytes);
         if (!CALL(clEnqueueWriteBuffer, queue, job->transfer.memory, CL_FALSE, job->transfer.offset + piece.start,
                   piece.bytes, slot->host, 0, NULL, &slot->busy) || !CALL(clFlush, queue))
             return;
@@ -110,7 +132,7 @@ static void download_pieces(Worker *worker)
         if (arriving.bytes && !await_slot(worker, slot))
             return;
         if (arriving.bytes)
-            memcpy(job->transfer.host + arriving.start, slot->host, arriving.bytes);
+            copy_piece(job, job->transfer.host + arriving.start, slot->host, arriving.bytes);
         arriving = piece;
     }
 }
@@ -125,7 +147,7 @@ static void *work(void *context)
     }
     for (Piece piece; (piece = take_piece(job)).bytes;) {
         char *host = job->transfer.host + piece.start, *mapped = job->mapped + piece.start;
-        memcpy(job->transfer.is_upload ? mapped : host, job->transfer.is_upload ? host : mapped, piece.bytes);
+        copy_piece(job, job->transfer.is_upload ? mapped : host, job->transfer.is_upload ? host : mapped, piece.bytes);
     }
     return NULL;
 }
@@ -172,7 +194,6 @@ static brt_status transfer_pinned(Job *job, unsigned workers)
         return brt_out_of_memory();
     for (unsigned i = 0; i < workers; i++)
         TRY(pin_lane(device, &device->staging->lanes[i]));
-    job->piece_bytes = SLOT_BYTES;
     return run_workers(job, workers);
 }
 
@@ -185,8 +206,6 @@ static brt_status transfer_mapped(Job *job, unsigned workers)
                                      transfer.is_upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ,
                                      transfer.offset, transfer.bytes, 0, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
-    /* One piece each, since memcpy bypasses the cache only for large ones. */
-    job->piece_bytes = (transfer.bytes + workers - 1) / workers;
     TRY(run_workers(job, workers));
     return OPENCL(clEnqueueUnmapMemObject, queue, transfer.memory, job->mapped, 0, NULL, NULL);
 }

@@ -172,13 +172,13 @@ static void print_loop(Printer *p, const Value *loop)
     print_line(p, "}\n");
 }
 
-static void finish_macro(Printer *p, const Value *value, unsigned first_operand)
+static void finish_macro(Printer *p, const Value *value, unsigned first_operand, const char *end)
 {
     for (unsigned i = first_operand; i < value->count; i++) {
         text_add(p->out, ", ");
         print_operand(p, value->operands[i]);
     }
-    text_add(p->out, ");\n");
+    text_add(p->out, end);
 }
 
 /* These macros are statements, which set a variable. */
@@ -192,7 +192,7 @@ static void print_statement_macro(Printer *p, const Value *value)
         text_printf(p->out, "BRT_NARROW_CMPXCHG(%s, %s, %s, ", space_name(value->memory), scalar_name(value->type), name);
         print_address(p, value);
     }
-    finish_macro(p, value, !is_periodic(value));
+    finish_macro(p, value, !is_periodic(value), ");\n");
 }
 
 static void print_statement(Printer *p, const Value *value)
@@ -205,8 +205,9 @@ static void print_statement(Printer *p, const Value *value)
         print_line(p, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
     } else if (value->opcode == IR_FAULT) {
         begin_line(p);
-        text_printf(p->out, "BRT_FAULT(%u", value->site->number);
-        finish_macro(p, value, 0);
+        text_printf(p->out, "BRT_FAULT(%u, (long8)(", value->site->number);
+        print_operand(p, value->operands[0]);
+        finish_macro(p, value, 1, "));\n");
     } else if (is_periodic(value) || is_narrow_atomic(value)) {
         print_statement_macro(p, value);
     } else if (p->usage[value->id].uses) {

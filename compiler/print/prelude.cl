@@ -86,10 +86,10 @@
     } while (1)
 
 /* Records the launch's first access out of range: its site, instance and subscripts. */
-#define BRT_FAULT(site, ...)                                                                       \
+#define BRT_FAULT(site, details)                                                                   \
     do {                                                                                           \
         global long *brt_record = faults + fault_index;                                            \
         if (*(volatile global int *)brt_record == 0 &&                                             \
             atomic_cmpxchg((volatile global int *)brt_record, 0, site + 1) == 0)                   \
-            vstore8((long8)(__VA_ARGS__), 0, brt_record + 1);                                      \
+            vstore8(details, 0, brt_record + 1);                                                   \
     } while (0)

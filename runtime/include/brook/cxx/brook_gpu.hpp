@@ -100,6 +100,10 @@ inline int64 microseconds()
 using brook::getSentinel;
 typedef brook::stream __BRTStream;
 
+inline float finite_float(double x) { return __builtin_isfinite(x) != 0; }
+inline float isinf_float(double x) { return __builtin_isinf(x) != 0; }
+inline float isnan_float(double x) { return __builtin_isnan(x) != 0; }
+
 /* malloc already aligns to a float4. */
 inline void *brmalloc(size_t size) { return malloc(size); }
 inline void *brcalloc(size_t count, size_t size) { return calloc(count, size); }

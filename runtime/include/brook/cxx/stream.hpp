@@ -7,8 +7,26 @@
 
 #include <stdarg.h>
 
+/* BrookGPU's programs call these through a bare pointer. The data stays libbrook's own. */
+struct brt_stream {
+    unsigned getDimension() const { return brt_rank(this); }
+
+    /* Slowest first. A thread can hold the extents of a few streams at once. */
+    const unsigned *getExtents() const
+    {
+        enum { held = 16, rank = 4 };
+        static __thread unsigned extents[held][rank], next;
+        unsigned *result = extents[next++ % held];
+        for (unsigned d = 0; d < rank; d++)
+            result[d] = (unsigned)brt_extent(this, d);
+        return result;
+    }
+};
+
 namespace brook
 {
+
+typedef brt_stream StreamInterface;
 
 template <class T> struct element {
     static brt_type type() { return BRT_STRUCT(sizeof(T), 0); }
@@ -122,15 +140,8 @@ class stream
 
     stream execDomain(int count) const { return adopt(brt_limit_launch(0, handle_, count)); }
 
-    unsigned getDimension() const { return brt_rank(handle_); }
-
-    /* Slowest first. Valid until the next call. */
-    const unsigned *getExtents() const
-    {
-        for (unsigned d = 0; d < max_rank; d++)
-            extents_[d] = (unsigned)brt_extent(handle_, d);
-        return extents_;
-    }
+    unsigned getDimension() const { return handle_->getDimension(); }
+    const unsigned *getExtents() const { return handle_->getExtents(); }
 
   protected:
     enum { max_rank = 4 };
@@ -155,7 +166,6 @@ class stream
     stream between(brt_corner start, brt_corner end) const { return adopt(brt_view_between(0, handle_, start, end)); }
 
     brt_stream *handle_;
-    mutable unsigned extents_[max_rank];
 };
 
 } /* namespace brook */

@@ -1,0 +1,42 @@
+EXTRA_PROGRAMS += bench/bench
+BROOK_FILES += bench/kernels.br
+bench_bench_SOURCES = bench/main.c bench/data.c bench/data.h bench/jobs.c bench/jobs.h \
+    bench/obvious.h bench/peer.h bench/reference.c
+nodist_bench_bench_SOURCES = bench/kernels.c
+bench_bench_LDADD = $(LDADD) -ldl
+bench/jobs.$(OBJEXT): bench/kernels.h
+# Every element function has the same parameters, whether or not it uses them.
+bench/reference.$(OBJEXT): AM_CFLAGS += -Wno-unused-parameter
+
+# A peer is built if its tools are there, and left out if they are not.
+PEERS = bench/openmp.so bench/opencl.so bench/openblas.so bench/ispc.so bench/cuda.so
+PEER_INCLUDES = bench/peer.h bench/obvious.h bench/peers/single.h
+PEER_CC = $(CC) -O3 -march=native -fopenmp -shared -fPIC -o $@
+NVCC = nvcc
+NVCCFLAGS = -O3 -arch=native
+ISPC = ispc
+or_leave_out = 2>$@.log || echo "  leaving out $@; see $@.log"
+
+EXTRA_DIST += bench/peers bench/compile_time.sh
+CLEANFILES += bench/bench $(PEERS) $(PEERS:=.log) bench/obvious_source.c bench/jobs_ispc.o
+
+bench/obvious_source.c: bench/obvious.h
+	$(call embed,stddef.h,OBVIOUS_SOURCE)
+
+bench/openmp.so: bench/peers/openmp.c $(PEER_INCLUDES)
+	$(AM_V_GEN)$(PEER_CC) $< -lm $(or_leave_out)
+bench/opencl.so: bench/peers/opencl.c bench/obvious_source.c $(PEER_INCLUDES)
+	$(AM_V_GEN)$(CC) -O2 -shared -fPIC -o $@ $< bench/obvious_source.c -lOpenCL $(or_leave_out)
+bench/openblas.so: bench/peers/openblas.c $(PEER_INCLUDES)
+	$(AM_V_GEN)$(PEER_CC) $< -lopenblas $(or_leave_out)
+bench/ispc.so: bench/peers/ispc.c bench/peers/jobs.ispc $(PEER_INCLUDES)
+	$(AM_V_GEN){ $(ISPC) -O3 --pic --wno-perf -o bench/jobs_ispc.o $(<D)/jobs.ispc && \
+	    $(PEER_CC) $< bench/jobs_ispc.o; } $(or_leave_out)
+bench/cuda.so: bench/peers/cuda.cu $(PEER_INCLUDES)
+	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) -shared -Xcompiler -fPIC -o $@ $< -lcublas $(or_leave_out)
+
+# JOBS selects jobs by words in their titles, as in `make bench JOBS='saxpy sum'`.
+PHONY_TARGETS += bench
+bench: bench/bench brcc $(PEERS)
+	@bench/bench $$(ls $(PEERS) 2>/dev/null) $(JOBS)
+	@test -n "$(JOBS)" || $(SHELL) $(srcdir)/bench/compile_time.sh ./brcc "$(CC)"

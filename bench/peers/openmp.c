@@ -1,0 +1,98 @@
+/* C with OpenMP, built with -O3 -march=native. */
+#include "../peer.h"
+
+#include <string.h>
+
+#define ELEMENT static inline
+#define MIN(a, b) ((b) < (a) ? (b) : (a))
+#define RSQRT(x) (1 / sqrtf(x))
+#include "single.h"
+
+/* Rows are dealt out in turn, since some take longer than others. */
+#define X(job)                                                                                     \
+    static void job(const Arguments *a)                                                            \
+    {                                                                                              \
+        const void *first = a->in[0], *second = a->in[1];                                          \
+        void *out = a->out;                                                                        \
+        const int w = a->size.w, h = a->size.h, k = a->size.k;                                     \
+        if (h == 1) {                                                                              \
+            _Pragma("omp parallel for simd firstprivate(first, second, out, w, k)")                \
+            for (int x = 0; x < w; x++)                                                            \
+                job##_at(first, second, out, w, 1, k, x, 0);                                       \
+            return;                                                                                \
+        }                                                                                          \
+        _Pragma("omp parallel for schedule(dynamic, 8) firstprivate(first, second, out, w, h, k)") \
+        for (int y = 0; y < h; y++)                                                                \
+            for (int x = 0; x < w; x++)                                                            \
+                job##_at(first, second, out, w, h, k, x, y);                                       \
+    }
+OBVIOUS_JOBS(X)
+#undef X
+
+static void sum(const Arguments *a)
+{
+    const float *data = a->in[0];
+    float total = 0;
+#pragma omp parallel for simd reduction(+ : total)
+    for (int i = 0; i < a->size.w; i++)
+        total += data[i];
+    *(float *)a->host_out = total;
+}
+
+static void largest(const Arguments *a)
+{
+    const float *data = a->in[0];
+    float best = -INFINITY;
+#pragma omp parallel for simd reduction(max : best)
+    for (int i = 0; i < a->size.w; i++)
+        best = data[i] > best ? data[i] : best;
+    *(float *)a->host_out = best;
+}
+
+static void row_sums(const Arguments *a)
+{
+    const int w = a->size.w;
+#pragma omp parallel for
+    for (int y = 0; y < a->size.h; y++) {
+        const float *row = (const float *)a->in[0] + (ptrdiff_t)y * w;
+        float total = 0;
+#pragma omp simd reduction(+ : total)
+        for (int x = 0; x < w; x++)
+            total += row[x];
+        ((float *)a->out)[y] = total;
+    }
+}
+
+static void column_sums(const Arguments *a)
+{
+    const int w = a->size.w;
+    float *totals = memset(a->out, 0, (size_t)w * sizeof(float));
+#pragma omp parallel for reduction(+ : totals[:w])
+    for (int y = 0; y < a->size.h; y++) {
+        const float *row = (const float *)a->in[0] + (ptrdiff_t)y * w;
+#pragma omp simd
+        for (int x = 0; x < w; x++)
+            totals[x] += row[x];
+    }
+}
+
+static void copy(const Arguments *a)
+{
+    memcpy(a->out, a->in[0], a->in_bytes);
+}
+
+static bool open_peer(bool is_gpu, const char *device_name)
+{
+    (void)device_name;
+    return !is_gpu;
+}
+
+static const Entry ENTRIES[] = {
+#define X(job) {#job, "OpenMP", job},
+    OBVIOUS_JOBS(X)
+#undef X
+    {"sum", "OpenMP", sum}, {"max", "OpenMP", largest}, {"row_sums", "OpenMP", row_sums},
+    {"column_sums", "OpenMP", column_sums}, {"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
+};
+
+const Peer bench_peer = {.open = open_peer, .entries = ENTRIES};
