@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime/include -iquote $(@D)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime/include -iquote $(srcdir)/common -iquote $(@D)
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS) $(SANITIZER_FLAGS)
 AM_CXXFLAGS = -Wall -Wextra $(SANITIZER_FLAGS)
 AM_LDFLAGS = $(SANITIZER_FLAGS)
@@ -28,6 +28,7 @@ include grammar/local.mk
 include compiler/local.mk
 include runtime/local.mk
 include samples/local.mk
+include tests/local.mk
 include bench/local.mk
 
 .PHONY: $(PHONY_TARGETS)

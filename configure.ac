@@ -26,8 +26,8 @@ AC_CHECK_HEADER([CL/cl.h], [],
 AC_CHECK_LIB([OpenCL], [clGetPlatformIDs], [:],
     [AC_MSG_ERROR([the OpenCL loader is missing (Debian: ocl-icd-opencl-dev)])])
 
-PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+PKG_CHECK_MODULES([CHECK], [check >= 0.12], [],
+    [AC_MSG_WARN([the check library is missing (Debian: check), so 'make check' will not build])])
 
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
 WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wundef -Wno-missing-field-initializers"

@@ -22,10 +22,15 @@ static brt_status bind_stream(const Launch *launch, const brt_parameter *paramet
         return brt_fail(BRT_ERROR_ARGUMENT, "'%s' needs a stream of %s, but was given one of %s%s", parameter->name,
                         parameter->type_name, brt_type_text(view->storage->type).text,
                         (uint32_t)view->storage->type == (uint32_t)parameter->type ? " with other members" : "");
+    bool rank_fits = view->rank >= parameter->rank || parameter->role == BRT_ROLE_GATHER;
     for (unsigned d = parameter->rank; d > 0 && d < view->rank && !(parameter->uses & BRT_USE_PUSHED); d++)
-        if (view->extent[d] > 1)
-            return brt_fail(BRT_ERROR_ARGUMENT, "'%s' has %u dimension%s, but was given a stream of %s", parameter->name,
+        rank_fits &= view->extent[d] == 1;
+    if (!rank_fits)
+        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' has %u dimension%s, but was given a stream of %s", parameter->name,
                             parameter->rank, parameter->rank == 1 ? "" : "s", brt_shape_text(view->rank, view->extent).text);
+    if (view->rank < parameter->rank && brt_first_time(launch->kernel, ONCE_RANK))
+        brt_warn("%s: '%s' has %u dimensions, but was given a stream of %u; its slower subscripts all read as 0",
+                 launch->kernel->name, parameter->name, parameter->rank, view->rank);
     for (unsigned d = 0; d < view->rank && parameter->uses & BRT_USE_ROUNDED; d++)
         if (view->extent[d] > INT32_MAX)
             return brt_fail(BRT_ERROR_DOMAIN, "'%s' has %s elements, which is more than a float subscript can reach",

@@ -3,6 +3,7 @@
 
 #include "settings.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
@@ -42,6 +43,9 @@ static bool describe(cl_device_id id, brt_device *device)
     device->is_gpu = !(type & CL_DEVICE_TYPE_CPU);
     device->runs_gpu_schedules = schedules == CLASS_ANY ? device->is_gpu : schedules == CLASS_GPU;
     device->shares_host_memory = !device->runs_gpu_schedules && (unified || !device->is_gpu);
+    /* Only NVIDIA's driver says; the query fails elsewhere. */
+    cl_bool has_watchdog;
+    device->may_have_watchdog = device->is_gpu && (!QUERY(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, has_watchdog) || has_watchdog);
     device->has_doubles = doubles != 0;
     device->rounds_division = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     device->units = units ? units : 1;

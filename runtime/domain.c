@@ -170,7 +170,7 @@ brt_status brt_check_positions(const Launch *launch)
 
 brt_status brt_find_domain(Launch *launch, const brt_domain *domain)
 {
-    int leader = leading_parameter(launch);
+    int leader = launch->leader = leading_parameter(launch);
     const Binding *binding = leader < 0 ? NULL : &launch->bindings[leader];
     const brt_parameter *parameter = leader < 0 ? NULL : &launch->kernel->parameters[leader];
     if (!binding && !domain)

@@ -1,6 +1,6 @@
 /* Turns a domain into OpenCL launches. compiler/schedule/grid.c is the other half: it turns each
    work-item back into positions. */
-#include "launch.h"
+#include "slices.h"
 
 #include <string.h>
 
@@ -8,6 +8,7 @@ enum {
     MOST_GROUPS_ACROSS = 65535, /* along y and z, on NVIDIA's GPUs */
     MOST_WORK_ITEMS = 1 << 30,  /* in one launch, as some drivers count them in 32 bits */
     CHUNKS_PER_UNIT = 16,       /* evens out the load on a CPU */
+    SLICED_CHUNKS_PER_UNIT = 1024,
     LIGHT_CHUNK = 1 << 14,      /* the fewest instances without loops that are worth a thread */
 };
 
@@ -73,7 +74,8 @@ static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
 
 static int64_t chunk_of(const Launch *launch, int64_t instances)
 {
-    int64_t chunk = brt_divide_up(instances, (int64_t)launch->device->units * CHUNKS_PER_UNIT);
+    int64_t chunks = brt_slice_length(launch) > 0 ? SLICED_CHUNKS_PER_UNIT : CHUNKS_PER_UNIT;
+    int64_t chunk = brt_divide_up(instances, launch->device->units * chunks);
     if (launch->kernel->traits & BRT_TRAIT_REDUCES)
         return brt_max(chunk, LIGHT_CHUNK / brt_volume(launch->geometry[BRT_SLOT_SPAN]));
     return launch->kernel->traits & BRT_TRAIT_LOOPS ? chunk : brt_max(chunk, LIGHT_CHUNK);
@@ -140,8 +142,7 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     return BRT_OK;
 }
 
-/* A slot's value in the first bytes of a word. */
-static int64_t slot_value(const Launch *launch, brt_slot slot, int64_t fault_index)
+int64_t brt_slot_value(const Launch *launch, brt_slot slot)
 {
     const Binding *binding = &launch->bindings[slot.parameter];
     int64_t word = 0;
@@ -149,7 +150,7 @@ static int64_t slot_value(const Launch *launch, brt_slot slot, int64_t fault_ind
     case BRT_SLOT_BUFFER: memcpy(&word, &binding->view.storage->buffer.memory, sizeof(cl_mem)); return word;
     case BRT_SLOT_FAULTS: memcpy(&word, &launch->device->faults, sizeof(cl_mem)); return word;
     case BRT_SLOT_VALUE: memcpy(&word, (const char *)binding->value + slot.index, slot.size); return word;
-    case BRT_SLOT_FAULT_INDEX: return fault_index;
+    case BRT_SLOT_FAULT_INDEX: return launch->watch ? (int64_t)(launch->watch - 1) * BRT_FAULT_WORDS : 0;
     case BRT_SLOT_OFFSET: return binding->view.offset;
     case BRT_SLOT_STRIDE: return binding->view.stride[slot.index];
     case BRT_SLOT_EXTENT: return brt_max(binding->view.extent[slot.index], 1);
@@ -158,13 +159,13 @@ static int64_t slot_value(const Launch *launch, brt_slot slot, int64_t fault_ind
     }
 }
 
-static brt_status set_arguments(const Launch *launch, Variant *variant, int64_t fault_index)
+static brt_status set_arguments(const Launch *launch, Variant *variant)
 {
     bool remembers = variant->has_arguments;
     variant->has_arguments = false;
     for (unsigned i = 0; i < variant->schedule->slot_count; i++) {
         brt_slot slot = variant->schedule->slots[i];
-        int64_t value = slot_value(launch, slot, fault_index);
+        int64_t value = brt_slot_value(launch, slot);
         /* A new buffer may have the address of one that is gone. */
         if (remembers && slot.size && value == variant->arguments[i])
             continue;
@@ -203,9 +204,9 @@ static bool can_fault(const Launch *launch, const brt_schedule *schedule)
     const brt_kernel *kernel = launch->kernel;
     if (!schedule->slot_count || schedule->slots[schedule->slot_count - 1].kind != BRT_SLOT_FAULT_INDEX)
         return false;
-    for (unsigned i = 0; i < kernel->site_count; i++) {
-        int parameter = kernel->sites[i].parameter;
-        if (parameter < 0 || kernel->parameters[parameter].role != BRT_ROLE_GATHER || launch->flags & FLAG(CHECK_GATHER))
+    for (const brt_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
+        bool is_checked = site->check == BRT_CHECK_ALWAYS || (site->check == BRT_CHECK_UNLESS_INSIDE && !(launch->flags & FLAG(INSIDE)));
+        if (is_checked && (!brt_is_gather(kernel, site) || launch->flags & FLAG(CHECK_GATHER)))
             return true;
     }
     return false;
@@ -215,22 +216,25 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
 {
     Variant *variant;
     Grid grid;
-    int64_t fault_index = 0, groups = 1;
+    Slicer slicer;
     cl_command_queue queue = launch->device->queue;
     TRY(brt_find_variant(launch, schedule, &variant));
     TRY(plan_grid(launch, variant, &grid));
     if (can_fault(launch, schedule))
-        TRY(brt_watch(launch, &fault_index));
+        TRY(brt_watch(launch));
     brt_log_launch(launch, variant);
 
+    int64_t groups = 1, most = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
     for (int d = 0; d < BRT_MAX_RANK; d++)
         groups *= brt_divide_up(grid.count[d], grid.cover[d]);
-    int64_t budget = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
-    for (int64_t done = 0; done < groups;) {
+    TRY(brt_begin_slices(&slicer, launch, variant, groups));
+    while (slicer.done < groups) {
         size_t global[3];
-        done += take_box(launch, &grid, done, budget, global);
-        TRY(set_arguments(launch, variant, fault_index));
+        int64_t taken = take_box(launch, &grid, slicer.done, brt_min(slicer.budget, most), global);
+        TRY(set_arguments(launch, variant));
         TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0, NULL, NULL));
+        TRY(brt_end_slice(&slicer, taken));
     }
+    launch->device->issued++; /* even without outputs, there is something to wait for */
     return OPENCL(clFlush, queue);
 }

@@ -19,6 +19,7 @@ typedef struct {
     int64_t geometry[BRT_SLOT_BUFFER][BRT_MAX_RANK];
     unsigned rank;  /* of the shape */
     unsigned flags; /* bit set of brt_flag */
+    int leader;     /* the parameter that gave the shape, or -1 */
     bool has_own_domain;
     uint64_t suspects; /* of its inputs, and its own watch */
     unsigned watch;    /* one more than its index; 0 if it has none */
@@ -33,6 +34,8 @@ struct Variant {
     unsigned flags;
     cl_kernel kernel;
     size_t max_group;
+    uint64_t timed_signature; /* of the launch that took `seconds_per_group` */
+    double seconds_per_group;
     bool has_arguments;
     int64_t arguments[]; /* as last set, to save setting them again */
 };
@@ -96,7 +99,12 @@ brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_ar
 /* Leaves in a reduction's variable what nobody will take for a result. */
 void brt_poison(brt_type type, void *variable);
 
-/* grid.c */
+/* ranges.c. May set BRT_FLAG_INSIDE. */
+brt_status brt_check_ranges(Launch *launch);
+bool brt_is_gather(const brt_kernel *kernel, const brt_site *site);
+
+/* grid.c. A slot's value is in the first bytes of the word. */
+int64_t brt_slot_value(const Launch *launch, brt_slot slot);
 const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan);
 
 /* Whether every tile of that width starts on a multiple of it in the streams of that role. */
@@ -113,12 +121,12 @@ brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, 
 void brt_log_launch(const Launch *launch, const Variant *variant);
 
 /* True the first time that it is asked of a kernel and a topic. */
-typedef enum { ONCE_RESIZE, ONCE_SPARSE_GROUPS } Topic;
+typedef enum { ONCE_RESIZE, ONCE_RANK, ONCE_SPARSE_GROUPS } Topic;
 bool brt_first_time(const brt_kernel *kernel, Topic topic);
 
 /* settle.c. A call makes room before it looks at any mark, since that may wait. */
 enum { MOST_WATCHES_IN_A_CALL = 2 };
 brt_status brt_make_room_to_watch(brt_device *device);
-brt_status brt_watch(Launch *launch, int64_t *first_word);
+brt_status brt_watch(Launch *launch);
 
 #endif

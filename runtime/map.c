@@ -94,6 +94,7 @@ brt_status brt_run_map(Launch *launch, const brt_domain *domain)
     TRY(brt_prepare_inputs(launch));
     if (launch->flags & FLAG(RESIZED))
         TRY(brt_check_positions(launch));
+    TRY(brt_check_ranges(launch));
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (brt_writes(&kernel->parameters[i]))
             TRY(brt_materialize(launch->bindings[i].view.storage, overwrites(launch, i)));

@@ -137,7 +137,7 @@ static brt_status run_pass(Launch *pass, Problem *problem, View *cells)
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (kernel->parameters[i].role == BRT_ROLE_INPUT)
             reshape(&pass->bindings[i].view, extent);
-    pass->flags = (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) | (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
+    pass->flags = (pass->flags & FLAG(INSIDE)) | (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) | (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
     TRY(brt_enqueue(pass, schedule));
     brt_note_write(cells->storage, true, pass->suspects);
     return BRT_OK;
@@ -214,6 +214,7 @@ brt_status brt_run_reduction(Launch *launch)
     /* The target is written only after the last pass, so it may be an input too. */
     launch->bindings[index].view.storage = NULL;
     TRY(brt_prepare_inputs(launch));
+    TRY(brt_check_ranges(launch));
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (kernel->parameters[i].role == BRT_ROLE_INPUT && !brt_is_dense(&launch->bindings[i].view))
             TRY(brt_bind_copy(&launch->bindings[i]));

@@ -52,6 +52,8 @@ static void read_settings(void)
     settings.plain = schedule == 0;
     settings.schedule_class = schedule == 1 ? CLASS_CPU : schedule == 2 ? CLASS_GPU : CLASS_ANY;
     settings.checks_gathers = choice("BRT_CHECK", CHECKS, "gather") == 0;
+    settings.slice_ms = number("BRT_SLICE_MS");
+    settings.shows_progress = number("BRT_PROGRESS") > 0;
     settings.logs = number("BRT_LOG_LEVEL") > 0;
 }
 

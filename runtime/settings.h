@@ -11,7 +11,8 @@ typedef struct {
     bool prefers_gpu;           /* but takes a CPU, as the originals did */
     long adapter;               /* -1 if not set */
     DeviceClass schedule_class; /* whose schedules run, whatever the device */
-    bool plain, checks_gathers, logs;
+    long slice_ms;              /* -1 if not set */
+    bool plain, checks_gathers, logs, shows_progress;
     const char *invalid; /* says what is wrong with a variable, or is NULL */
 } Settings;
 

@@ -38,7 +38,7 @@ brt_status brt_make_room_to_watch(brt_device *device)
     return device->watch_count + MOST_WATCHES_IN_A_CALL > FAULT_SLOTS ? brt_settle(device) : BRT_OK;
 }
 
-brt_status brt_watch(Launch *launch, int64_t *first_word)
+brt_status brt_watch(Launch *launch)
 {
     brt_device *device = launch->device;
     const brt_kernel *kernel = launch->kernel;
@@ -61,7 +61,6 @@ brt_status brt_watch(Launch *launch, int64_t *first_word)
         launch->suspects |= (uint64_t)1 << device->watch_count;
         launch->watch = ++device->watch_count;
     }
-    *first_word = (int64_t)(launch->watch - 1) * BRT_FAULT_WORDS;
     return BRT_OK;
 }
 
@@ -80,6 +79,8 @@ static brt_status describe_fault(const Watch *watch, const FaultRecord record)
     for (unsigned d = 0; d < rank; d++)
         length += (size_t)snprintf(position + length, sizeof position - length, "%s%c=%" PRId64, d ? ", " : "",
                                    "xyzw"[d], instance[d]);
+    if (!site->array)
+        return brt_fail(BRT_ERROR_RANGE, "%s:%u: only part of the group of instance (%s) reaches this syncGroup()", site->file, site->line, position);
     const int64_t *extent = site->parameter < 0 ? site->extents : watch->extents[site->parameter];
     return brt_fail(BRT_ERROR_RANGE, "%s:%u: instance (%s) %s %s%s, but '%s' has %s elements", site->file,
                     site->line, position, site->writes ? "writes" : "reads", site->array, subscripts,

@@ -84,6 +84,7 @@ static Variance of_value(const Analysis *a, const Value *value)
         result = mix(result, a->of[value->operands[i]->id]);
     switch (value->opcode) {
     case IR_POSITION: return (Variance){.stride = value->index == 0, .along_y = value->index == 1};
+    case IR_GROUP_POSITION: return (Variance){.irregular = true, .along_y = true};
     case IR_BINARY: return of_binary(a, value);
     case IR_PHI: return of_phi(a, value);
     case IR_SELECT:

@@ -15,6 +15,7 @@
     X(UNASSIGNED_OUTPUT, "unassigned-output")                                                      \
     X(UNINITIALIZED, "uninitialized")                                                              \
     X(RETURN_TYPE, "return-type")                                                                  \
+    X(GATHER_RANK, "gather-rank")                                                                  \
     X(OCTAL, "octal")
 
 typedef enum {

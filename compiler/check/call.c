@@ -162,7 +162,7 @@ static Expr *check_argument(Checker *c, const Node *node, const Symbol *paramete
         return check_array_argument(c, node, parameter);
     if (parameter->kind != SYMBOL_OUTPUT)
         return convert_to_assign(c, check_expr(c, node), parameter->type);
-    Expr *place = check_place(c, node, "pass as an output");
+    Expr *place = check_place(c, node, "store an output in");
     bool converts = place->type->kind == TYPE_NUMERIC && parameter->type->kind == TYPE_NUMERIC &&
                     place->type->width == parameter->type->width;
     if (!is_invalid(place) && place->type != parameter->type && !converts) {

@@ -1,15 +1,17 @@
 #include "driver/compile.h"
 
+#include "analyse/analyse.h"
 #include "front/brackets.h"
 #include "lower/lower.h"
 #include "schedule/schedule.h"
 
 /* Each kernel's IR has an arena of its own, so memory does not grow with their number. */
-static void compile_kernel(const Host *host, const Function *function, Text *descriptors, Text *opencl)
+static void compile_kernel(Host *host, const Function *function, Text *descriptors, Text *opencl)
 {
     Arena scratch = {0};
     unsigned errors_before = host->diag->errors;
     Kernel *kernel = lower_kernel(&scratch, host->diag, function);
+    analyse_kernel(&scratch, host->diag, kernel, uses_of(host, function));
     schedule_kernel(&scratch, host->diag, kernel);
     if (host->diag->errors == errors_before)
         write_descriptor(host, &scratch, function, kernel, descriptors, opencl);

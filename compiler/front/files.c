@@ -71,6 +71,7 @@ static void add_file(Loader *loader, File *file)
 {
     file->number = (unsigned)loader->files.count;
     file->tokens = lex(loader->arena, &file->source);
+    file->active_lines = NEW_ARRAY(loader->arena, bool, file->source.line_starts.count);
     vec_push(loader->arena, loader->files, file);
 }
 

@@ -21,6 +21,7 @@ struct File {
     unsigned number; /* its index in Files */
     Tokens tokens;
     VEC(Include) includes;
+    bool *active_lines; /* those that the preprocessor kept */
 };
 
 typedef VEC(File *) Files;
@@ -37,6 +38,11 @@ bool is_generated(const char *text);
 
 /* `#line 3` and `# 3`. Both are dropped, so that positions name the text that is really there. */
 bool is_line_directive(const Token *hash);
+
+static inline bool file_line_is_active(const File *file, unsigned line)
+{
+    return file->active_lines[line - 1];
+}
 
 static inline File *file_of(Span span)
 {

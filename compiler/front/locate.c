@@ -31,6 +31,7 @@ static void place_line(Token *first, Token *end, const File *file, unsigned line
                        const Token **resume)
 {
     Span span = source_line(&file->source, line);
+    file->active_lines[span_line(span) - 1] = true;
     const Token *written = file_token_at(file, span.begin);
     const Token *written_end = file_token_at(file, span.end);
     if (*resume && (*resume)->span.source == span.source && *resume > written &&

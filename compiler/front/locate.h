@@ -4,7 +4,8 @@
 
 #include "front/files.h"
 
-/* A token that a macro made spans the use of that macro. Sets Include.entered. */
+/* A token that a macro made spans the use of that macro. Sets Include.entered and
+   File.active_lines. */
 Tokens locate_tokens(Arena *arena, Files files, const Source *preprocessed);
 
 #endif

@@ -92,12 +92,15 @@ static const Type *known_type(const Rewriter *r, const char *name)
 }
 
 /* Turns <h, w> into a call that makes the stream; `before` and `after` go around that. */
-static unsigned rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d, const char *before, const char *after)
+static void rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d, HostName *name, const char *before, const char *after)
 {
+    const Token *separators[MAX_RANK + 1];
     unsigned rank = 0;
     for (const Token *token = d->open; token < d->close; token = token == d->open ? token + 1 : token_skip(token)) {
         if (token != d->open && !token_is(token, ","))
             continue;
+        if (rank < MAX_RANK)
+            separators[rank] = token;
         if (rank++)
             replace_token(r, token, "), (long long)(");
         if (token + 1 == d->close || token_is(token + 1, ","))
@@ -105,13 +108,19 @@ static unsigned rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator
     }
     if (rank > MAX_RANK) {
         diag_error(r->host->diag, d->open->span, "the stream '%s' has more than %d dimensions", d->name->text, MAX_RANK);
-        return 0;
+        return;
+    }
+    separators[rank] = d->close;
+    name->rank = rank;
+    for (unsigned i = 0; i < rank; i++) {
+        int64_t size;
+        bool is_known = read_constant(r, separators[i] + 1, separators[i + 1], &size);
+        name->extents[rank - 1 - i] = is_known ? size : 0;
     }
     const Type *type = known_type(r, s->type);
     const char *element = type ? element_constant(r->arena, type) : string_printf(r->arena, "BRT_TYPE_OF(%s)", s->type);
     replace_token(r, d->open, string_printf(r->arena, "%sBRT_NEW(%s, %u, (long long)(", before, element, rank));
     replace_token(r, d->close, string_printf(r->arena, ")%.*s)%s", 3 * (MAX_RANK - (int)rank), ", 0, 0, 0", after));
-    return rank;
 }
 
 static const char *how_to_initialize(Rewriter *r, const Specifiers *s, const Declarator *d)
@@ -127,7 +136,7 @@ static void rewrite_variable(Rewriter *r, const Specifiers *s, const Declarator 
     bool has_value = token_is(d->after, "=") || token_is(d->after, ">=");
     const Token *value = d->after + 1;
     if (has_value && token_is(value, "iter") && token_is(value + 1, "(")) {
-        name->rank = rewrite_sizes(r, s, d, string_printf(r->arena, "%sBRT_ITERATOR(%s, ", before, s->type), ", ");
+        rewrite_sizes(r, s, d, name, string_printf(r->arena, "%sBRT_ITERATOR(%s, ", before, s->type), ", ");
         replace_span(r, d->close->span.end, value[1].span.end, "");
         insert_before(r, token_closer(value + 1), ")");
     } else if (has_value && d->open + 1 == d->close) {
@@ -139,7 +148,7 @@ static void rewrite_variable(Rewriter *r, const Specifiers *s, const Declarator 
                                   : "the stream '%s' cannot have both sizes and an initializer; fill it with streamRead",
                    d->name->text);
     } else {
-        name->rank = rewrite_sizes(r, s, d, before, ")");
+        rewrite_sizes(r, s, d, name, before, ")");
     }
     if (r->scopes.count && !*s->storage) {
         name->outer_stream = r->stream;
@@ -153,6 +162,7 @@ static void rewrite_stream(Rewriter *r, const Specifiers *s, const Declarator *d
     name->is_stream = true;
     name->indirection = d->pointers + d->arrays;
     name->type = known_type(r, s->type);
+    name->may_change = !r->scopes.count;
     r->state->has_brook |= !r->in_macro;
     bool is_plain = d->name && !name->indirection && !s->is_parameter && !string_equal(s->storage, "extern ");
     if (s->is_typedef || (d->arrays && !d->pointers && !s->is_parameter))
@@ -166,6 +176,14 @@ static void rewrite_stream(Rewriter *r, const Specifiers *s, const Declarator *d
         replace_token(r, d->name, string_printf(r->arena, "brt_given_%s", d->name->text));
         text_printf(&r->held, " brt_handle %s BRT_SCOPED = BRT_HELD(brt_given_%s);", d->name->text, d->name->text);
     }
+}
+
+static void declare_other(Rewriter *r, const Specifiers *s, const Declarator *d)
+{
+    const Type *type = d->pointers || d->arrays ? NULL : builtin_type(s->type);
+    HostName *name = declare_name(r, d->name);
+    name->is_number = type && !s->is_typedef;
+    name->is_vector_type = type && s->is_typedef && type->width > 1;
 }
 
 static void replace_specifiers(Rewriter *r, const Specifiers *s)
@@ -190,7 +208,7 @@ static void rewrite_parameters(Rewriter *r, const Token *open)
                 replace_specifiers(r, &s);
                 rewrite_stream(r, &s, &d, has_body);
             } else {
-                declare_name(r, d.name);
+                declare_other(r, &s, &d);
             }
             token = d.after;
         }
@@ -245,8 +263,7 @@ void rewrite_declaration(Rewriter *r, const Token *first)
         } else if (token_is(d.after, "(") && d.after == d.name + 1) {
             rewrite_function(r, &s, &d);
         } else {
-            const Type *type = builtin_type(s.type);
-            declare_name(r, d.name)->is_vector_type = s.is_typedef && type && type->width > 1 && !d.pointers && !d.arrays;
+            declare_other(r, &s, &d);
         }
         comma = token_is(d.after, "(") ? token_skip(d.after) : d.after;
         if (!token_is(comma, "{"))

@@ -14,6 +14,9 @@ typedef struct {
 #define X(name, ...) #name,
 static const char *const ROLES[] = {BRT_ROLES(X)}, *const SLOTS[] = {BRT_SLOTS(X)}, *const PLANS[] = {BRT_PLANS(X)};
 #undef X
+#define X(name) #name,
+static const char *const RANGE_OPS[] = {BRT_RANGE_OPS(X)}, *const CHECKS[] = {"NEVER", "UNLESS_INSIDE", "ALWAYS"};
+#undef X
 #define X(name, bit) {#name, bit},
 static const BitName USES[] = {BRT_USES(X){NULL, 0}}, TRAITS[] = {BRT_TRAITS(X){NULL, 0}};
 #undef X
@@ -74,12 +77,18 @@ static void write_sites(const Writer *w, const Kernel *kernel)
 {
     text_printf(w->c, "static const brt_site brkx_%s_sites[] = {\n", kernel->label);
     vec_each (entry, kernel->sites) {
-        const Site *site = *entry;
-        const Memory *memory = site->memory;
-        text_printf(w->c, "    {%s, \"%s\", %u, %d, %u, %d, ", string_quote(w->scratch, site->span.source->path), memory->name,
-                    span_line(site->span), memory->parameter, memory->rank, site->writes);
-        write_extents(w->c, memory->rank, memory->extents);
-        text_add(w->c, "},\n");
+        const brt_site *site = &(*entry)->shown;
+        text_printf(w->c, "    {%s, %s, %u, %d, %u, %d, ", string_quote(w->scratch, site->file),
+                    site->array ? string_quote(w->scratch, site->array) : "NULL", site->line, site->parameter, site->rank, site->writes);
+        write_extents(w->c, site->rank, site->extents);
+        text_printf(w->c, ", BRT_CHECK_%s, %u, {%u, %u, %u, %u}},\n", CHECKS[site->check], site->guard, site->subscripts[0],
+                    site->subscripts[1], site->subscripts[2], site->subscripts[3]);
+    }
+    text_printf(w->c, "};\nstatic const brt_range_step brkx_%s_steps[] = {\n", kernel->label);
+    vec_each (step, kernel->steps) {
+        text_printf(w->c, "    {BRT_RANGE_%s, BRT_SCALAR_%s, {%u, %u, %u}, ", RANGE_OPS[step->op], scalar_id(step->scalar),
+                    step->operands[0], step->operands[1], step->operands[2]);
+        text_printf(w->c, step->value == INT64_MIN ? "INT64_MIN},\n" : "%" PRId64 "},\n", step->value);
     }
     text_add(w->c, "};\n");
 }
@@ -139,6 +148,7 @@ static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
     write_array_field(c, kernel, "parameters", kernel->parameters.count);
     write_array_field(c, kernel, "schedules", kernel->schedules.count);
     write_array_field(c, kernel, "sites", kernel->sites.count);
+    write_array_field(c, kernel, "steps", kernel->steps.count);
     const uint8_t *bits = kernel->position_bits;
     text_printf(c, "\n    {%u, %u, %u}, {%u, %u, %u, %u}, %u,\n    ", kernel->group[0], kernel->group[1], kernel->group[2],
                 bits[0], bits[1], bits[2], bits[3], kernel->exclusive_rank);

@@ -1,6 +1,8 @@
 /* Expressions in host code: methods and assignments of streams, constructors, and kernel calls. */
 #include "host/rewriter.h"
 
+#include <string.h>
+
 const Token *expression_end(const Token *first)
 {
     const Token *token = first;
@@ -127,11 +129,30 @@ static void rewrite_call(Rewriter *r, const Token *name, const Function *kernel)
 static void rewrite_kernel_use(Rewriter *r, const Token *name, const Function *kernel)
 {
     if (token_is(name + 1, "(")) {
+        check_host_call(r, name, kernel, false);
         rewrite_call(r, name, kernel);
     } else if (token_is(name + 1, ".") && word_in(name[2].text, "domainOffset domainSize ") && token_is(name + 3, "(")) {
+        note_domain(r, name, kernel);
         replace_span(r, name->span.begin, name[3].span.end,
                      string_printf(r->arena, "brt_set_next_%s(BRT_KERNEL(%s), ", token_is(name + 2, "domainSize") ? "size" : "offset", name->text));
     }
+}
+
+/* The kernel k, for the name k_on. */
+static const Function *kernel_with_domain(const Rewriter *r, const Token *name)
+{
+    size_t length = strlen(name->text), stem = length - strlen("_on");
+    bool has_suffix = length > strlen("_on") && string_equal(name->text + stem, "_on");
+    return has_suffix ? map_get(&r->host->kernels, arena_string(r->arena, name->text, stem)) : NULL;
+}
+
+/* Any use but a method, or an argument of a kernel or a transfer, might replace the stream. */
+static bool may_rebind(const Rewriter *r, const Token *name)
+{
+    const Token *callee = r->callee;
+    bool is_harmless = callee && (word_in(callee->text, "streamRead streamWrite streamPrint streamSize ") ||
+                                  map_get(&r->host->kernels, callee->text) || kernel_with_domain(r, callee));
+    return !token_is(name + 1, ".") && !(is_harmless && word_in(name[1].text, ", ) "));
 }
 
 void rewrite_name(Rewriter *r, const Token *name)
@@ -145,9 +166,14 @@ void rewrite_name(Rewriter *r, const Token *name)
     /* A macro's parameter has no declaration, but only a stream has a domain. */
     bool has_domain = r->in_macro && token_is(name + 1, ".") && token_is(name + 2, "domain");
     if (known ? known->is_stream : has_domain) {
+        if (known && may_rebind(r, name))
+            ((HostName *)known)->may_change = true;
         rewrite_stream_use(r, name, known ? known->indirection : 0);
     } else if (kernel) {
         rewrite_kernel_use(r, name, kernel);
+    } else if (!known && token_is(name + 1, "(") && kernel_with_domain(r, name)) {
+        map_put(r->arena, &r->host->mentioned, kernel_with_domain(r, name)->name, name);
+        check_host_call(r, name, kernel_with_domain(r, name), true);
     } else if ((known ? known->is_vector_type : type && type->width > 1) && is_constructor(r, name)) {
         replace_token(r, name, string_printf(r->arena, "BRT_VECTOR(%s", name->text));
         replace_token(r, name + 1, token_is(name + 2, ")") ? ", 0" : ", ");

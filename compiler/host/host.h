@@ -3,6 +3,7 @@
 #ifndef BRCC_HOST_HOST_H
 #define BRCC_HOST_HOST_H
 
+#include "analyse/hazards.h"
 #include "check/program.h"
 #include "print/opencl.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Files files;
     const Program *program;
     Map kernels;   /* by name: those that host code can call */
+    Map uses;      /* by kernel name */
     Map mentioned; /* names in the host code */
     uint64_t identity; /* of the input, for names that must differ between files */
     bool *inlined; /* by file number: headers with Brook in them, which foo.c takes in */
@@ -32,6 +34,9 @@ Host host_new(Diagnostics *diag, HostOptions options, Files files, const Program
 
 /* Whether it needs a descriptor. Valid after rewrite_host_code. */
 bool host_can_call(const Host *host, const Function *function);
+
+/* calls.c. Complete after rewrite_host_code. */
+KnownUses *uses_of(Host *host, const Function *kernel);
 
 /* rewrite.c. `prologue_at` is where generated code may go without upsetting a feature macro. */
 typedef struct {

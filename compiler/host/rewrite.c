@@ -56,6 +56,7 @@ static void visit_code(Walk *walk, const Token *token)
     Rewriter *r = walk->r;
     if (token->kind == TOKEN_NAME) {
         bool at_start = starts_statement(walk);
+        r->callee = walk->open_parentheses.count ? vec_last(walk->open_parentheses) : NULL;
         if (at_start && !r->scopes.count && starts_kernel(token))
             insert_before(r, token, "\n#error \"brcc skipped this kernel, since to it the condition around it was false; see -D\"\n");
         else if (at_start)
@@ -96,8 +97,15 @@ static void visit_definition(Walk *walk, const Token *name, const Token *end)
         if (word_in(token->text, "kernel reduce out "))
             return;
     const Type *type = body + 1 == end ? builtin_type(body->text) : NULL;
-    if (type && type->width > 1 && !r->scopes.count)
-        declare_name(r, name)->is_vector_type = true;
+    int64_t value;
+    bool has_value = body == name + 1 && token_skip(body) == end && read_constant(r, body, end, &value);
+    if (((type && type->width > 1) || has_value || find_name(r, name)) && !r->scopes.count) {
+        HostName *macro = declare_name(r, name);
+        macro->is_vector_type = type && type->width > 1;
+        /* Whether a definition under a condition holds is not known here. */
+        macro->has_value = has_value && !walk->depth_at_if.count;
+        macro->value = has_value ? value : 0;
+    }
 
     Walk inner = {.r = r};
     size_t depth = r->scopes.count;
@@ -259,6 +267,7 @@ HostCode rewrite_host_code(Host *host)
     Rewriter r = {.host = host, .arena = host->arena, .held = text_new(host->arena)};
     const File *input = host->files.items[0];
     HostCode code = {.text = rewrite_file(&r, input), .prologue_line = lines_of_feature_macros(input) + 1};
+    publish_calls(&r);
     for (unsigned line = 1; line < code.prologue_line; line++)
         code.prologue_at += strcspn(code.text.data + code.prologue_at, "\n") + 1;
     return code;

@@ -10,10 +10,14 @@ struct HostName {
     const Token *token;
     HostName *hidden;
     const HostName *outer_stream; /* the one whose scope this one's lies in */
-    bool is_stream, is_vector_type;
+    bool is_stream, is_vector_type, is_number;
     unsigned indirection;         /* pointers and arrays before the stream is reached */
     const Type *type;             /* of its elements, if known */
     unsigned rank;                /* 0 if unknown */
+    int64_t extents[MAX_RANK];    /* 0 where unknown */
+    bool may_change;              /* to another stream, with other sizes */
+    bool has_value;               /* a macro for an integer */
+    int64_t value;
 };
 
 typedef struct {
@@ -42,6 +46,13 @@ typedef struct {
 } FileState;
 
 typedef struct {
+    const Function *kernel;
+    const HostName **streams;
+    KnownCall known;
+    bool takes_domain;
+} HostCall;
+
+typedef struct {
     Host *host;
     Arena *arena;
     FileState *state;
@@ -52,6 +63,11 @@ typedef struct {
     Text held;              /* what the next function body starts with */
     VEC(Jump) gotos;
     Map labels;
+    VEC(HostCall) calls;
+    const Token *sized_call; /* follows a domainSize of constants, which are in `size` */
+    int64_t size[MAX_RANK];
+    Map offset_kernels;
+    const Token *callee; /* the word before the innermost ( */
     bool in_macro;
     unsigned include_depth;
 } Rewriter;
@@ -78,6 +94,12 @@ void rewrite_declaration(Rewriter *r, const Token *first);
 
 /* expression.c. Rewrites what starts with, or centres on, this name. */
 void rewrite_name(Rewriter *r, const Token *name);
+
+/* calls.c */
+bool read_constant(const Rewriter *r, const Token *first, const Token *end, int64_t *value);
+void note_domain(Rewriter *r, const Token *name, const Function *kernel);
+void check_host_call(Rewriter *r, const Token *name, const Function *kernel, bool takes_domain);
+void publish_calls(Rewriter *r);
 
 /* dialect.c: what the originals let through, and no C compiler does. Returns whether it applied. */
 bool rewrite_dialect(Rewriter *r, const Token *token);

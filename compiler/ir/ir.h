@@ -80,10 +80,10 @@ typedef struct {
 
 typedef struct {
     Span span;
-    const Memory *memory;
+    const Memory *memory; /* NULL for a barrier */
     unsigned number;
-    bool writes;
-    bool has_range; /* so BRT_FLAG_INSIDE speaks for it */
+    brt_site shown;     /* to the runtime */
+    bool is_suspicious; /* a barrier that deserves a warning */
 } Site;
 
 typedef enum {
@@ -114,7 +114,7 @@ struct Value {
     brt_slot slot;
     const char *name;
     const Memory *memory;
-    const Site *site; /* NULL if the access is known to be in range */
+    const Site *site; /* NULL if an access needs no guard, or a branch or loop no vote */
     const unsigned *fields;
 
     Block *blocks[2];

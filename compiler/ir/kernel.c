@@ -20,6 +20,18 @@ Parameter *kernel_add_parameter(Arena *arena, Kernel *kernel, const char *name, 
     return &vec_last(kernel->parameters);
 }
 
+Site *kernel_add_site(Arena *arena, Kernel *kernel, Span span, const Memory *memory, bool writes)
+{
+    Site *site = NEW(arena, Site);
+    *site = (Site){span, memory, (unsigned)kernel->sites.count,
+                   {span.source->path, memory ? memory->name : NULL, span_line(span), memory ? memory->parameter : -1,
+                    memory ? memory->rank : 0, writes}};
+    for (unsigned d = 0; d < MAX_RANK; d++)
+        site->shown.extents[d] = memory && d < memory->rank ? memory->extents[d] : 1;
+    vec_push(arena, kernel->sites, site);
+    return site;
+}
+
 Parameter *kernel_parameter(const Kernel *kernel, brt_role role)
 {
     vec_each (parameter, kernel->parameters)

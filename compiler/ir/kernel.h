@@ -27,6 +27,7 @@ struct Kernel {
     Span span;
     VEC(Parameter) parameters;
     VEC(Site *) sites;
+    VEC(brt_range_step) steps;
     unsigned group[3];
 
     /* One instance. A reduction's takes IR_ACCUMULATOR and yields the new value as its results. */
@@ -43,6 +44,8 @@ struct Kernel {
 /* An array has a rank; a stream has none. The result is valid until the next call. */
 Parameter *kernel_add_parameter(Arena *arena, Kernel *kernel, const char *name, brt_role role,
                                 const Type *type, unsigned rank);
+
+Site *kernel_add_site(Arena *arena, Kernel *kernel, Span span, const Memory *memory, bool writes);
 
 /* The first parameter in that role, or NULL. */
 Parameter *kernel_parameter(const Kernel *kernel, brt_role role);

@@ -45,13 +45,7 @@ Place lower_place(Lowerer *l, const Expr *expr)
 
 static const Site *new_site(Lowerer *l, const Place *place, bool writes)
 {
-    if (!place->memory->rank)
-        return NULL;
-    Site *site = NEW(l->arena, Site);
-    *site = (Site){.span = place->span, .memory = place->memory,
-                   .number = (unsigned)l->kernel->sites.count, .writes = writes};
-    vec_push(l->arena, l->kernel->sites, site);
-    return site;
+    return place->memory->rank ? kernel_add_site(l->arena, l->kernel, place->span, place->memory, writes) : NULL;
 }
 
 static unsigned field_of(const Place *place, unsigned index)
@@ -163,9 +157,8 @@ static Values update_element(Lowerer *l, const Expr *update, const Place *place)
     begin_write(l, place);
     ir_if(b, ir_add(b, &(Value){IR_EXCLUSIVE, BOOL, .memory = place->memory}, place->subscripts,
                     place->memory->rank));
-    const Site *site = new_site(l, place, true);
-    Values old = read_at(l, place, site);
-    ir_store(b, place->memory, site, place->subscripts, place->fields, updated(l, update, old));
+    Values old = read_at(l, place, new_site(l, place, true));
+    ir_store(b, place->memory, new_site(l, place, true), place->subscripts, place->fields, updated(l, update, old));
     for (unsigned i = 0; i < old.count; i++)
         ir_set(b, before[i], old.items[i]);
     ir_else(b);

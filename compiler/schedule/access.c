@@ -16,10 +16,10 @@ static Value *first_lane(Widener *w)
 /* Whether the access needs no guard. A proof says nothing of lanes that are masked off. */
 static Value *is_proved(Widener *w, const Value *access, const Value *mask)
 {
-    if (!access->site)
-        return truth(w, true);
-    bool covered = access->site->has_range && (!mask || !varies_along_x(variance_of(w, access)));
-    return covered ? ir_flag(w->b, BRT_FLAG_INSIDE) : truth(w, false);
+    brt_check check = access->site ? access->site->shown.check : BRT_CHECK_NEVER;
+    if (access->site && mask && varies_along_x(variance_of(w, access)))
+        return truth(w, false);
+    return check == BRT_CHECK_UNLESS_INSIDE ? ir_flag(w->b, BRT_FLAG_INSIDE) : truth(w, check == BRT_CHECK_NEVER);
 }
 
 static bool is_contiguous(const Widener *w, const Value *access)
@@ -45,7 +45,7 @@ static Value *all_in_range(Widener *w, const Value *access, Value *const subscri
 static Value **lane_subscripts(Widener *w, const Value *access, Copy copy, Value *lane)
 {
     Value **subscripts = NEW_ARRAY(w->b->arena, Value *, MAX_RANK);
-    for (unsigned d = 0; d < access->memory->rank; d++)
+    for (unsigned d = 0; access->memory && d < access->memory->rank; d++)
         subscripts[d] = widened_lane(w, access->operands[d], copy, lane);
     return subscripts;
 }
@@ -299,4 +299,28 @@ Value *widen_update(Widener *w, const Value *update)
     ir_set(b, old, ir_add(b, &shape, operands, count));
     end_guard(w, update, only, first_lane(w));
     return ir_get(b, old);
+}
+
+/* A barrier that only part of a group reaches would hang the device. So the group votes, and if it
+   is split, that is a fault and no instance takes the branch. */
+Value *agreed_condition(Widener *w, const Value *construct, Value *condition)
+{
+    Builder *b = w->b;
+    const Value barrier = {.opcode = IR_BARRIER};
+    Memory *votes = NEW(b->arena, Memory);
+    *votes = (Memory){.name = "votes", .space = SPACE_LOCAL, .writable = true, .element = numeric_type(INT, 1),
+                      .rank = 1, .parameter = -1, .extents = {2}};
+    Value *zero = ir_integer(b, INT, 0), *one = ir_integer(b, INT, 1), *cast[2];
+    ir_add(b, &barrier, NULL, 0);
+    write_field(b, votes, zero, 0, zero);
+    write_field(b, votes, one, 0, zero);
+    ir_add(b, &barrier, NULL, 0);
+    write_field(b, votes, ir_convert(b, INT, condition), 0, one);
+    ir_add(b, &barrier, NULL, 0);
+    for (int side = 0; side < 2; side++)
+        cast[side] = ir_convert(b, BOOL, read_run(b, (Run){votes, side ? one : zero, 1, 1, false})[0]);
+    ir_if(b, ir_binary(b, OP_AND, cast[0], cast[1]));
+    report_fault(w, construct, (Copy){0, 0}, zero);
+    ir_end_if(b);
+    return ir_not(b, cast[0]);
 }

@@ -147,8 +147,6 @@ static void schedule_reduction(Arena *arena, Diagnostics *diag, Kernel *kernel)
 
 void schedule_kernel(Arena *arena, Diagnostics *diag, Kernel *kernel)
 {
-    resolve_updates(arena, kernel);
-    collect_facts(kernel);
     if (kernel->traits & BRT_TRAIT_REDUCES)
         schedule_reduction(arena, diag, kernel);
     else

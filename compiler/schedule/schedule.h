@@ -5,7 +5,7 @@
 #include "base/diag.h"
 #include "ir/kernel.h"
 
-/* Analyses and schedules a lowered kernel and its companions. */
+/* Schedules an analysed kernel and its companions. */
 void schedule_kernel(Arena *arena, Diagnostics *diag, Kernel *kernel);
 
 #endif

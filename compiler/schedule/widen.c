@@ -159,10 +159,16 @@ static Value *within_mask(Widener *w, Region region, Value *condition)
     return region.mask ? ir_binary(w->b, OP_AND, region.mask, condition) : condition;
 }
 
+static Value *condition_of(Widener *w, const Value *construct, Region region)
+{
+    Value *condition = widened(w, construct->operands[0], region.first);
+    return construct->site ? agreed_condition(w, construct, condition) : condition;
+}
+
 static void widen_if(Widener *w, const Value *branch, Region region)
 {
     Builder *b = w->b;
-    Value *condition = widened(w, branch->operands[0], region.first);
+    Value *condition = condition_of(w, branch, region);
     CarriedList list = carry_phis(w, branch, region);
     bool diverges = lanes_of(w, branch->operands[0]) > 1;
     for (unsigned arm = 0; arm < 2; arm++) {
@@ -198,7 +204,7 @@ static void widen_loop(Widener *w, const Value *loop, Region region)
     if (active)
         region.mask = ir_get(b, active);
     widen_block(w, loop->blocks[0], region);
-    Value *condition = widened(w, loop->operands[0], region.first);
+    Value *condition = condition_of(w, loop, region);
     if (active)
         region.mask = within_mask(w, region, condition);
     ir_while(b, active ? ir_any(b, region.mask) : condition);

@@ -55,5 +55,6 @@ Value *position_of(Widener *w, unsigned dimension, Copy copy);
 void widen_load(Widener *w, const Value *load, Region region);
 void widen_store(Widener *w, const Value *store, Region region);
 Value *widen_update(Widener *w, const Value *update);
+Value *agreed_condition(Widener *w, const Value *construct, Value *condition);
 
 #endif

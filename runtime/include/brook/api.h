@@ -33,6 +33,11 @@ typedef enum {
 typedef void brt_error_handler(brt_status status, const char *message, void *context);
 BRT_API void brt_set_error_handler(brt_error_handler *handler, void *context);
 
+/* Called after each slice of a long launch, and last with 1, on the thread that made the call. While
+   there is a handler, such a call returns only when it is done. The handler must not launch. */
+typedef void brt_progress_handler(const char *kernel, double fraction, void *context);
+BRT_API void brt_set_progress_handler(brt_progress_handler *handler, void *context);
+
 /* Streams */
 
 typedef struct brt_stream brt_stream;

@@ -75,7 +75,7 @@ typedef struct {
 
 /* Facts about one launch. Each is a macro in the OpenCL source, so it costs nothing there. */
 #define BRT_FLAGS(X)                                                                               \
-    X(INSIDE)       /* every access that has a range is certainly in range */                      \
+    X(INSIDE)       /* no BRT_CHECK_UNLESS_INSIDE site needs its guard */                      \
     X(ALIGNED)      /* each block of instances starts on a vector boundary */                      \
     X(STREAMING)    /* and outputs are too large for the cache */                                  \
     X(EXCLUSIVE)    /* no two instances update one element */                                      \
@@ -116,7 +116,34 @@ typedef struct {
     unsigned slot_count;
 } brt_schedule;
 
-/* A subscripted access in the Brook source. */
+/* One step of the program that gives index ranges. Operands are earlier steps. */
+#define BRT_RANGE_OPS(X)                                                                           \
+    X(ADD) X(SUB) X(MUL) X(DIV) X(REM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(MIN) X(MAX)             \
+    X(EQ) X(NE) X(LT) X(LE) X(CONVERT) X(SELECT) X(UNKNOWN)                                        \
+    X(CONSTANT)       /* value */                                                                  \
+    X(UNIFORM)        /* a slot's kind, parameter and index; value is its size */                  \
+    X(POSITION)       /* value is the dimension */                                                 \
+    X(GROUP_POSITION)                                                                              \
+    X(COUNTER)        /* first, bound, what makes the bound inclusive; value is the step */        \
+    X(SHRINKING)      /* between its operand and 0 */                                              \
+    X(AT_MOST)        /* the first operand, known to be at most the second minus value */          \
+    X(AT_LEAST)
+
+typedef enum {
+#define BRT_X(name) BRT_RANGE_##name,
+    BRT_RANGE_OPS(BRT_X)
+#undef BRT_X
+} brt_range_op;
+
+typedef struct {
+    uint8_t op, scalar;
+    uint16_t operands[3];
+    int64_t value;
+} brt_range_step;
+
+typedef enum { BRT_CHECK_NEVER, BRT_CHECK_UNLESS_INSIDE, BRT_CHECK_ALWAYS } brt_check;
+
+/* A subscripted access in the Brook source; or, with no array, a barrier that a group votes on. */
 typedef struct {
     const char *file, *array;
     unsigned line;
@@ -124,6 +151,8 @@ typedef struct {
     unsigned rank;
     int writes;
     int64_t extents[BRT_MAX_RANK]; /* unless it is a parameter */
+    brt_check check;
+    uint16_t guard, subscripts[BRT_MAX_RANK]; /* steps: whether it is reached, and with what */
 } brt_site;
 
 /* What a kernel leaves of its first access out of range, in 64-bit words. */
@@ -162,6 +191,8 @@ struct brt_kernel {
     unsigned schedule_count;
     const brt_site *sites;
     unsigned site_count;
+    const brt_range_step *steps;
+    unsigned step_count;
     unsigned group[3];                    /* 0 without a GroupSize */
     uint8_t position_bits[BRT_MAX_RANK];  /* that the kernel's types hold; 0 for no limit */
     unsigned exclusive_rank;              /* BRT_FLAG_EXCLUSIVE holds up to this rank of domain */

@@ -1,0 +1,65 @@
+#include "analyse/loops.h"
+
+enum { SEARCH_DEPTH = 6 };
+
+static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
+{
+    /* Ids are in the order of building, and a loop gets its own before anything in it. */
+    if (ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id)
+        return true;
+    bool is_pure = value->opcode < IR_EXCLUSIVE || (value->opcode == IR_LOAD && !value->memory->writable);
+    for (unsigned i = 0; is_pure && i < value->count; i++)
+        is_pure = depth && is_invariant(value->operands[i], loop, depth - 1);
+    return is_pure;
+}
+
+bool is_loop_invariant(const Value *value, const Value *loop)
+{
+    return is_invariant(value, loop, SEARCH_DEPTH);
+}
+
+static int64_t step_of(const Value *next, const Value *phi)
+{
+    if ((!ir_is_binary(next, OP_ADD) && !ir_is_binary(next, OP_SUB)) || next->operands[0] != phi ||
+        next->operands[1]->opcode != IR_CONSTANT)
+        return 0;
+    int64_t amount = next->operands[1]->number.integer;
+    return amount < -INT32_MAX || amount > INT32_MAX ? 0 : next->op == OP_ADD ? amount : -amount;
+}
+
+static void find_bound(Counter *counter, const Value *condition, unsigned depth)
+{
+    for (int side = 0; side < 2 && depth && ir_is_binary(condition, OP_AND); side++)
+        find_bound(counter, condition->operands[side], depth - 1);
+    bool falls = counter->step < 0;
+    if ((ir_is_binary(condition, OP_LT) || ir_is_binary(condition, OP_LE)) && condition->operands[falls] == counter->phi &&
+        is_loop_invariant(condition->operands[!falls], counter->phi->owner)) {
+        counter->bound = condition->operands[!falls];
+        counter->includes_bound = condition->op == OP_LE;
+    }
+}
+
+Counter counter_of(const Value *phi)
+{
+    const Value *next = phi->operands[1];
+    Counter counter = {.phi = phi};
+    if (!is_integer(phi->type))
+        return counter;
+    /* After a break the step is skipped. */
+    if (next->opcode == IR_SELECT && (next->operands[1] == phi || next->operands[2] == phi))
+        next = next->operands[next->operands[1] == phi ? 2 : 1];
+    if ((counter.step = step_of(next, phi)))
+        find_bound(&counter, phi->owner->operands[0], SEARCH_DEPTH);
+    return counter;
+}
+
+Counter plain_counter(const Value *loop)
+{
+    const Value *condition = loop->operands[0];
+    for (int side = 0; side < 2 && condition->opcode == IR_BINARY && is_comparison(condition->op); side++) {
+        const Value *phi = condition->operands[side];
+        if (phi->owner == loop && is_integer(phi->type) && step_of(phi->operands[1], phi) && counter_of(phi).bound)
+            return counter_of(phi);
+    }
+    return (Counter){0};
+}
