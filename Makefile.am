@@ -9,7 +9,7 @@ BUILT_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = build-aux/embed.sh quickstart README.md docs
+EXTRA_DIST = build-aux/embed.sh quickstart README.md NEWS docs
 PHONY_TARGETS =
 
 # $(call embed,HEADER,NAME) turns an OpenCL file into a C string.
@@ -30,5 +30,6 @@ include runtime/local.mk
 include samples/local.mk
 include tests/local.mk
 include bench/local.mk
+include build-aux/lint.mk
 
 .PHONY: $(PHONY_TARGETS)

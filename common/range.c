@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 /* One instance and iteration: a bit for each dimension's last position, and one for loops' ends. */
 enum { LAST_ROUND = 1 << BRT_MAX_RANK, CORNERS = 2 * LAST_ROUND, EVERYWHERE = -1 };
@@ -167,7 +168,13 @@ static Interval uniform(const RangeQuery *query, const brt_range_step *step)
 {
     brt_slot slot = {(uint8_t)step->operands[0], (uint8_t)step->value, step->operands[1], step->operands[2]};
     int64_t bits;
-    return query->read_slot(query->context, slot, &bits) ? point(bits) : whole_type(step->scalar);
+    float real;
+    if (!query->read_slot(query->context, slot, &bits))
+        return whole_type(step->scalar);
+    if (step->op == BRT_RANGE_UNIFORM)
+        return point(bits);
+    memcpy(&real, &bits, sizeof real);
+    return real > -0x1p30f && real < 0x1p30f && real == (float)(int32_t)real ? point((int32_t)real) : whole_type(step->scalar);
 }
 
 static Interval evaluate(const RangeQuery *query, const brt_range_step *step, const Interval *values, int corner)
@@ -176,6 +183,7 @@ static Interval evaluate(const RangeQuery *query, const brt_range_step *step, co
     switch (op) {
     case BRT_RANGE_UNKNOWN: return whole_type(step->scalar);
     case BRT_RANGE_CONSTANT: return point(step->value);
+    case BRT_RANGE_WHOLE_FLOAT:
     case BRT_RANGE_UNIFORM: return uniform(query, step);
     case BRT_RANGE_POSITION: return position(query, (int)step->value, corner);
     case BRT_RANGE_GROUP_POSITION: return position_in_group(query, (int)step->value, corner);

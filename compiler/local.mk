@@ -10,31 +10,33 @@ noinst_LIBRARIES += compiler/libcompiler.a
 compiler_libcompiler_a_CPPFLAGS = $(COMPILER_CPPFLAGS)
 compiler_libcompiler_a_SOURCES = \
     common/range.c common/range.h compiler/analyse/analyse.c compiler/analyse/analyse.h \
-    compiler/analyse/barriers.c compiler/analyse/barriers.h compiler/analyse/facts.c \
-    compiler/analyse/facts.h compiler/analyse/hazards.c compiler/analyse/hazards.h \
-    compiler/analyse/loops.c compiler/analyse/loops.h compiler/analyse/ranges.c \
-    compiler/analyse/ranges.h compiler/analyse/reduction.c compiler/analyse/reduction.h \
-    compiler/analyse/variance.c compiler/analyse/variance.h compiler/base/arena.c \
-    compiler/base/arena.h compiler/base/diag.c compiler/base/diag.h compiler/base/limits.h \
-    compiler/base/map.c compiler/base/map.h compiler/base/operator.c compiler/base/operator.h \
-    compiler/base/scalar.c compiler/base/scalar.h compiler/base/source.c compiler/base/source.h \
-    compiler/base/text.c compiler/base/text.h compiler/check/builtin.c compiler/check/builtin.h \
-    compiler/check/call.c compiler/check/call_graph.c compiler/check/checker.h \
-    compiler/check/convert.c compiler/check/declaration.c compiler/check/expression.c \
-    compiler/check/format.c compiler/check/function.c compiler/check/initializer.c \
-    compiler/check/literal.c compiler/check/operator.c compiler/check/place.c \
-    compiler/check/program.c compiler/check/program.h compiler/check/scope.c \
-    compiler/check/specifiers.c compiler/check/statement.c compiler/check/type.c \
-    compiler/check/type.h compiler/driver/compile.c compiler/driver/compile.h \
-    compiler/driver/options.c compiler/driver/options.h compiler/driver/output.c \
-    compiler/driver/output.h compiler/front/ast.h compiler/front/brackets.c \
-    compiler/front/brackets.h compiler/front/files.c compiler/front/files.h \
-    compiler/front/locate.c compiler/front/locate.h compiler/front/outline.c \
-    compiler/front/outline.h compiler/front/parse.c compiler/front/parse.h \
-    compiler/front/parser_state.h compiler/front/preprocess.c compiler/front/preprocess.h \
-    compiler/front/token.c compiler/front/token.h compiler/host/calls.c \
-    compiler/host/declaration.c compiler/host/descriptor.c compiler/host/dialect.c \
-    compiler/host/edit.c compiler/host/expression.c compiler/host/files.c compiler/host/host.h \
+    compiler/analyse/barriers.c compiler/analyse/barriers.h compiler/analyse/counters.c \
+    compiler/analyse/counters.h compiler/analyse/facts.c compiler/analyse/facts.h \
+    compiler/analyse/hazards.c compiler/analyse/hazards.h compiler/analyse/loops.c \
+    compiler/analyse/loops.h compiler/analyse/ranges.c compiler/analyse/ranges.h \
+    compiler/analyse/reduction.c compiler/analyse/reduction.h compiler/analyse/reuse.c \
+    compiler/analyse/reuse.h compiler/analyse/variance.c compiler/analyse/variance.h \
+    compiler/base/arena.c compiler/base/arena.h compiler/base/diag.c compiler/base/diag.h \
+    compiler/base/limits.h compiler/base/map.c compiler/base/map.h compiler/base/operator.c \
+    compiler/base/operator.h compiler/base/scalar.c compiler/base/scalar.h \
+    compiler/base/source.c compiler/base/source.h compiler/base/text.c compiler/base/text.h \
+    compiler/check/builtin.c compiler/check/builtin.h compiler/check/call.c \
+    compiler/check/call_graph.c compiler/check/checker.h compiler/check/convert.c \
+    compiler/check/declaration.c compiler/check/expression.c compiler/check/format.c \
+    compiler/check/function.c compiler/check/initializer.c compiler/check/literal.c \
+    compiler/check/operator.c compiler/check/place.c compiler/check/program.c \
+    compiler/check/program.h compiler/check/scope.c compiler/check/specifiers.c \
+    compiler/check/statement.c compiler/check/type.c compiler/check/type.h \
+    compiler/driver/compile.c compiler/driver/compile.h compiler/driver/options.c \
+    compiler/driver/options.h compiler/driver/output.c compiler/driver/output.h \
+    compiler/front/ast.h compiler/front/brackets.c compiler/front/brackets.h \
+    compiler/front/files.c compiler/front/files.h compiler/front/locate.c \
+    compiler/front/locate.h compiler/front/outline.c compiler/front/outline.h \
+    compiler/front/parse.c compiler/front/parse.h compiler/front/parser_state.h \
+    compiler/front/preprocess.c compiler/front/preprocess.h compiler/front/token.c \
+    compiler/front/token.h compiler/host/calls.c compiler/host/declaration.c \
+    compiler/host/descriptor.c compiler/host/dialect.c compiler/host/edit.c \
+    compiler/host/expression.c compiler/host/files.c compiler/host/host.h \
     compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
     compiler/host/rewrite.c compiler/host/rewriter.h compiler/host/scope.c compiler/ir/builder.c \
     compiler/ir/builder.h compiler/ir/control.c compiler/ir/copy.c compiler/ir/fold.c \
@@ -47,9 +49,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/access.c compiler/schedule/apply.c compiler/schedule/combine.c \
     compiler/schedule/combine.h compiler/schedule/grid.c compiler/schedule/grid.h \
     compiler/schedule/groups.c compiler/schedule/memory.c compiler/schedule/memory.h \
-    compiler/schedule/reduce.c compiler/schedule/reduce.h compiler/schedule/schedule.c \
-    compiler/schedule/schedule.h compiler/schedule/widen.c compiler/schedule/widen.h \
-    compiler/schedule/widener.h
+    compiler/schedule/neighbours.c compiler/schedule/panels.c compiler/schedule/reduce.c \
+    compiler/schedule/reduce.h compiler/schedule/schedule.c compiler/schedule/schedule.h \
+    compiler/schedule/shared_loop.c compiler/schedule/shared_loop.h compiler/schedule/stages.c \
+    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/widen.c \
+    compiler/schedule/widen.h compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl

@@ -32,7 +32,7 @@ static bool describe(cl_device_id id, brt_device *device)
         !QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, memory) || !QUERY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache) ||
         !QUERY(CL_DEVICE_LOCAL_MEM_SIZE, shared) || !QUERY(CL_DEVICE_SINGLE_FP_CONFIG, singles) ||
         !QUERY(CL_DEVICE_DOUBLE_FP_CONFIG, doubles) || !QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) ||
-        !QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, items))
+        !QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, items) || !QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, device->float_lanes))
         return false;
 
     for (size_t i = 0; name[i] && i + 1 < sizeof device->name; i++)

@@ -31,7 +31,7 @@ struct brt_device {
     char name[128];
     bool is_gpu, shares_host_memory, has_doubles, rounds_division;
     bool runs_gpu_schedules, may_have_watchdog;
-    unsigned units;
+    unsigned units, float_lanes;
     size_t max_allocation, memory_bytes, cache_bytes, shared_bytes, max_group, max_items[3];
     uint64_t power; /* a guess, to rank devices by */
 

@@ -60,13 +60,13 @@ static size_t group_size(const Variant *variant)
 
 static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
 {
-    enum { PATCH_SHIFT = 5, PATCH_ROWS = 8 };
+    enum { PATCH_SHIFT = 5, SQUARE_SHIFT = 3, PATCH_ROWS = 8 };
     const unsigned *block = variant->schedule->block;
     int64_t size = (int64_t)(grid->local[0] = group_size(variant));
     int64_t shift = brt_min(log2_up(brt_divide_up(grid->count[0], block[0])), log2_up(size));
     /* Neighbouring rows tend to gather the same elements. */
-    if (launch->kernel->site_count && grid->count[1] >= PATCH_ROWS)
-        shift = brt_min(shift, PATCH_SHIFT);
+    if (launch->kernel->traits & BRT_TRAIT_POSITION && grid->count[1] >= PATCH_ROWS * (int64_t)block[1])
+        shift = brt_min(shift, launch->kernel->traits & BRT_TRAIT_TRANSPOSES && block[1] > 1 ? SQUARE_SHIFT : PATCH_SHIFT);
     launch->geometry[BRT_SLOT_CHUNK][0] = shift;
     grid->cover[0] = (int64_t)block[0] << shift;
     grid->cover[1] = block[1] * (size >> shift);
@@ -81,12 +81,23 @@ static int64_t chunk_of(const Launch *launch, int64_t instances)
     return launch->kernel->traits & BRT_TRAIT_LOOPS ? chunk : brt_max(chunk, LIGHT_CHUNK);
 }
 
+static void set_chunk(Launch *launch, const brt_schedule *schedule, Grid *grid, int64_t columns, int64_t rows)
+{
+    for (int d = 0; d < 2; d++)
+        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] = brt_divide_up(d ? rows : columns, schedule->block[d]) * schedule->block[d];
+}
+
 static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid)
 {
     int64_t chunk = chunk_of(launch, brt_volume(grid->count));
-    const int64_t wanted[] = {brt_min(chunk, grid->count[0]), brt_max(1, chunk / grid->count[0])};
-    for (int d = 0; d < 2; d++)
-        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] = brt_divide_up(wanted[d], schedule->block[d]) * schedule->block[d];
+    set_chunk(launch, schedule, grid, brt_min(chunk, grid->count[0]), brt_max(1, chunk / grid->count[0]));
+}
+
+/* As many rows as one panel may serve, in equal parts. */
+static void plan_panels(Launch *launch, const brt_schedule *schedule, Grid *grid)
+{
+    int64_t rows = brt_divide_up(grid->count[1], brt_divide_up(grid->count[1], BRT_PANEL_ROWS));
+    set_chunk(launch, schedule, grid, brt_max(1, chunk_of(launch, brt_volume(grid->count)) / rows), rows);
 }
 
 /* The launch runs over row-major numbers. */
@@ -127,6 +138,12 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     case BRT_PLAN_PLAIN:
     case BRT_PLAN_WIDE: plan_tiles(launch, variant, grid); break;
     case BRT_PLAN_LANES: plan_chunks(launch, variant->schedule, grid); break;
+    case BRT_PLAN_PANELS: plan_panels(launch, variant->schedule, grid); break;
+    case BRT_PLAN_STAGED:
+        grid->local[0] = BRT_WORK_GROUP;
+        for (int d = 0; d < 2; d++)
+            grid->cover[d] = (int64_t)variant->schedule->block[d] * BRT_STAGED_SIDE;
+        break;
     case BRT_PLAN_GROUPS: return plan_groups(launch, variant, grid);
     case BRT_PLAN_TEAM_ROWS:
         flatten(grid);
@@ -218,6 +235,9 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
     Grid grid;
     Slicer slicer;
     cl_command_queue queue = launch->device->queue;
+    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT];
+    if (origin[2] + count[2] == 1 && origin[3] + count[3] == 1)
+        launch->flags |= FLAG(FLAT);
     TRY(brt_find_variant(launch, schedule, &variant));
     TRY(plan_grid(launch, variant, &grid));
     if (can_fault(launch, schedule))

@@ -99,7 +99,10 @@ brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_ar
 /* Leaves in a reduction's variable what nobody will take for a result. */
 void brt_poison(brt_type type, void *variable);
 
-/* ranges.c. May set BRT_FLAG_INSIDE. */
+/* choice.c. Sets the flags that go with the schedule. */
+const brt_schedule *brt_choose_schedule(Launch *launch);
+
+/* ranges.c. May set BRT_FLAG_INSIDE, and may switch to the tuned kernel. */
 brt_status brt_check_ranges(Launch *launch);
 bool brt_is_gather(const brt_kernel *kernel, const brt_site *site);
 

@@ -4,14 +4,14 @@ libbrook_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -pthread
 libbrook_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
 libbrook_la_LIBADD = -lOpenCL -lm
 libbrook_la_SOURCES = \
-    common/range.c common/range.h runtime/bind.c runtime/device.c runtime/device.h \
-    runtime/domain.c runtime/error.c runtime/error.h runtime/grid.c runtime/helpers.c \
-    runtime/helpers.h runtime/launch.c runtime/launch.h runtime/map.c runtime/number.c \
-    runtime/number.h runtime/operators.c runtime/pool.c runtime/print.c runtime/program.c \
-    runtime/push.c runtime/ranges.c runtime/reduce.c runtime/settings.c runtime/settings.h \
-    runtime/settle.c runtime/slices.c runtime/slices.h runtime/staging.c runtime/staging.h \
-    runtime/storage.c runtime/storage.h runtime/stream.c runtime/stream.h runtime/transfer.c \
-    runtime/transfer.h
+    common/range.c common/range.h runtime/bind.c runtime/choice.c runtime/device.c \
+    runtime/device.h runtime/domain.c runtime/error.c runtime/error.h runtime/grid.c \
+    runtime/helpers.c runtime/helpers.h runtime/launch.c runtime/launch.h runtime/map.c \
+    runtime/number.c runtime/number.h runtime/operators.c runtime/pool.c runtime/print.c \
+    runtime/program.c runtime/push.c runtime/ranges.c runtime/reduce.c runtime/settings.c \
+    runtime/settings.h runtime/settle.c runtime/slices.c runtime/slices.h runtime/staging.c \
+    runtime/staging.h runtime/storage.c runtime/storage.h runtime/stream.c runtime/stream.h \
+    runtime/transfer.c runtime/transfer.h
 nodist_libbrook_la_SOURCES = runtime/helpers_source.c
 
 brookincludedir = $(includedir)/brook

@@ -2,6 +2,7 @@
    launch; if all are certainly inside, the guards go; the rest is for the device to catch. */
 #include "launch.h"
 #include "range.h"
+#include "settings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -44,15 +45,35 @@ static void warn_of_sparse_groups(const Launch *launch, const Interval *bounds)
                  "; a domain of %" PRId64 " would fill the stream", kernel->name, instances, writer->array, size, instances * size);
 }
 
+static RangeQuery query_for(const Launch *launch, const brt_kernel *kernel)
+{
+    RangeQuery query = {kernel->steps, kernel->step_count, kernel->group, .knows_domain = true, .read_slot = read_slot, .context = launch};
+    memcpy(query.origin, launch->geometry[BRT_SLOT_ORIGIN], sizeof query.origin);
+    memcpy(query.count, launch->geometry[BRT_SLOT_COUNT], sizeof query.count);
+    return query;
+}
+
+static bool premises_hold(const Launch *launch, const brt_kernel *tuned)
+{
+    Interval bounds[tuned->step_count + 1];
+    RangeQuery query = query_for(launch, tuned);
+    brt_bound_steps(&query, bounds);
+    for (const brt_site *site = tuned->sites; site < tuned->sites + tuned->site_count; site++)
+        if (!site->array && site->check != BRT_CHECK_NEVER && brt_doubtful_dimension(site, bounds, site->extents) >= 0)
+            return false;
+    return true;
+}
+
 brt_status brt_check_ranges(Launch *launch)
 {
+    const Settings *settings = brt_settings();
+    if (launch->kernel->tuned && !settings->plain && !settings->checks_gathers && premises_hold(launch, launch->kernel->tuned))
+        launch->kernel = launch->kernel->tuned;
     const brt_kernel *kernel = launch->kernel;
     if (!kernel->step_count)
         return BRT_OK;
     Interval bounds[kernel->step_count], scratch[kernel->step_count];
-    RangeQuery query = {kernel->steps, kernel->step_count, kernel->group, .knows_domain = true, .read_slot = read_slot, .context = launch};
-    memcpy(query.origin, launch->geometry[BRT_SLOT_ORIGIN], sizeof query.origin);
-    memcpy(query.count, launch->geometry[BRT_SLOT_COUNT], sizeof query.count);
+    RangeQuery query = query_for(launch, kernel);
     brt_bound_steps(&query, bounds);
 
     bool is_inside = true;

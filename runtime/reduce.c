@@ -4,14 +4,13 @@
 #include "settings.h"
 #include "transfer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     GPU_ITEMS_PER_UNIT = 2048, /* fill a multiprocessor */
     CPU_CELLS_PER_UNIT = 8,
     CPU_LEAST_BOX = 1 << 15,
-    CPU_COLUMN_SPAN = 64, /* rows that the prefetcher and the TLB can follow at once */
+    CPU_COLUMN_SPAN = 16, /* rows that the prefetcher and the TLB can follow at once */
     LEAST_SPAN = 32,
     LONG_ROW = 16,
     LOADS_PER_MEMBER = 4,
@@ -86,7 +85,7 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
     } else if (problem->block[0] == 1) {
         schedule = brt_find_schedule(kernel, on_gpu ? BRT_PLAN_WIDE : BRT_PLAN_LANES);
         wanted = on_gpu ? wanted * schedule->block[0] : INT64_MAX;
-        least = on_gpu ? LEAST_SPAN : getenv("SPAN") ? atoi(getenv("SPAN")) : CPU_COLUMN_SPAN;
+        least = on_gpu ? LEAST_SPAN : CPU_COLUMN_SPAN;
     }
     split_blocks(pass, problem, kernel->traits & BRT_TRAIT_SERIAL ? 1 : brt_min(wanted / results, box / least));
     return schedule;

@@ -44,10 +44,11 @@ static bool same_form(const Value *a, const Value *b, unsigned depth)
     return same;
 }
 
-static Value *decide_update(void *context, Builder *b, const Value *update)
+static Value *decide_update(Copier *c, const Value *update)
 {
     enum { FORM_DEPTH = 5 };
-    Updates *u = context;
+    Builder *b = c->b;
+    Updates *u = c->context;
     Kernel *kernel = u->kernel;
     if (update->opcode != IR_EXCLUSIVE)
         return NULL;

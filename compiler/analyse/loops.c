@@ -63,3 +63,37 @@ Counter plain_counter(const Value *loop)
     }
     return (Counter){0};
 }
+
+const Value *induction_step(const Value *phi, bool *negated)
+{
+    const Value *next = phi->operands[1];
+    *negated = ir_is_binary(next, OP_SUB);
+    if (!*negated && !ir_is_binary(next, OP_ADD))
+        return NULL;
+    const Value *step = next->operands[0] == phi ? next->operands[1] : next->operands[1] == phi && !*negated ? next->operands[0] : NULL;
+    return step && (ir_is_leaf(step) || (step->owner ? step->owner->id : step->id) < phi->owner->id) ? step : NULL;
+}
+
+/* `budget` bounds the work, since an expression may use one value many times. */
+static bool follows_from(const Value *value, bool positions, const Value *counter, unsigned *budget)
+{
+    if (value == counter || value->opcode <= IR_FLAG || (positions && value->opcode == IR_POSITION))
+        return true;
+    bool follows = value->opcode >= IR_BINARY && value->opcode <= IR_MATH && *budget;
+    *budget -= follows;
+    for (unsigned i = 0; follows && i < value->count; i++)
+        follows = follows_from(value->operands[i], positions, counter, budget);
+    return follows;
+}
+
+enum { LARGEST_EXPRESSION = 64 };
+
+bool is_launch_constant(const Value *value)
+{
+    return follows_from(value, false, NULL, &(unsigned){LARGEST_EXPRESSION});
+}
+
+bool is_index_expression(const Value *value, const Value *counter)
+{
+    return follows_from(value, true, counter, &(unsigned){LARGEST_EXPRESSION});
+}

@@ -17,6 +17,13 @@ Counter counter_of(const Value *phi);
 /* The counter of a loop that always takes its step, and ends for no other reason. */
 Counter plain_counter(const Value *loop);
 
+/* What a phi gains in every round, if that is one invariant value; `*negated` if it loses it. */
+const Value *induction_step(const Value *phi, bool *negated);
+
+/* Whether a value follows from constants alone, or with them from positions and one counter. */
+bool is_launch_constant(const Value *value);
+bool is_index_expression(const Value *value, const Value *counter);
+
 /* Whether a value is the same in every round of a loop. */
 bool is_loop_invariant(const Value *value, const Value *loop);
 

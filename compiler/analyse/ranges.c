@@ -3,6 +3,8 @@
 #include "analyse/loops.h"
 #include "base/map.h"
 
+#include <string.h>
+
 enum { MAX_STEPS = 1024, MAX_DEPTH = 48, MAX_FACTS = 64 };
 
 /* smaller <= larger - gap */
@@ -90,12 +92,15 @@ static uint16_t translate_choice(Translator *t, Scalar type, const Value *condit
 static uint16_t translate_operation(Translator *t, const Value *value)
 {
     Scalar type = value->type;
+    bool is_truncated = value->opcode == IR_CONVERT && (type == INT || type == LONG) && value->operands[0]->type == FLOAT;
+    const Value *source = is_truncated ? value->operands[0] : value;
+    if (source->opcode == IR_UNIFORM)
+        return add_step(t, source->type == FLOAT ? BRT_RANGE_WHOLE_FLOAT : BRT_RANGE_UNIFORM, type,
+                                                 source->slot.kind, source->slot.parameter, source->slot.index, source->slot.size);
     if (value->count && value->opcode != IR_SELECT && !is_integer(value->operands[0]->type))
         return unknown(type);
     switch (value->opcode) {
     case IR_CONSTANT: return constant(t, type, value->number.integer);
-    case IR_UNIFORM:
-        return add_step(t, BRT_RANGE_UNIFORM, type, value->slot.kind, value->slot.parameter, value->slot.index, value->slot.size);
     case IR_POSITION: return add_step(t, BRT_RANGE_POSITION, type, 0, 0, 0, value->index);
     case IR_GROUP_POSITION: return add_step(t, BRT_RANGE_GROUP_POSITION, type, 0, 0, 0, value->index);
     case IR_NOT: return add_step(t, BRT_RANGE_XOR, type, translate(t, value->operands[0]), ALWAYS_STEP, 0, 0);
@@ -221,8 +226,13 @@ enum { TYPICAL = 16 };
 
 static bool read_typical(const void *context, brt_slot slot, int64_t *bits)
 {
-    (void)context;
+    const Kernel *kernel = context;
+    const float real = TYPICAL;
     *bits = slot.kind == BRT_SLOT_ORIGIN ? 0 : TYPICAL;
+    const Type *type = slot.kind == BRT_SLOT_VALUE ? kernel->parameters.items[slot.parameter].type : &VOID_TYPE;
+    for (unsigned i = 0; i < type->width; i++)
+        if (type->fields[i].offset == slot.index && type->fields[i].scalar == FLOAT)
+            memcpy(bits, &real, sizeof real);
     return true;
 }
 
@@ -235,6 +245,7 @@ static void classify_sites(Arena *arena, Kernel *kernel)
     brt_bound_steps(&query, always);
     query.knows_domain = true;
     query.read_slot = read_typical;
+    query.context = kernel;
     for (int d = 0; d < MAX_RANK; d++)
         query.count[d] = TYPICAL;
     brt_bound_steps(&query, typical);
@@ -242,7 +253,7 @@ static void classify_sites(Arena *arena, Kernel *kernel)
     vec_each (entry, kernel->sites) {
         Site *site = *entry;
         brt_site *shown = &site->shown;
-        if (shown->check == BRT_CHECK_NEVER || !site->memory)
+        if (shown->check == BRT_CHECK_NEVER || !shown->rank)
             continue;
         bool is_safe = shown->parameter < 0 && brt_doubtful_dimension(shown, always, shown->extents) < 0;
         bool is_bounded = true;

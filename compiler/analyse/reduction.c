@@ -171,11 +171,12 @@ Value *identity_of(Builder *b, Operator op, Scalar type)
                                      : 0);
 }
 
-static Value *start_from_identity(void *context, Builder *b, const Value *old)
+static Value *start_from_identity(Copier *c, const Value *old)
 {
+    Builder *b = c->b;
     if (old->opcode != IR_ACCUMULATOR)
         return NULL;
-    const Flow *flow = (const Flow *)context + old->index;
+    const Flow *flow = (const Flow *)c->context + old->index;
     if (flow->by_comparison && is_float(old->type))
         return ir_number(b, old->type, flow->op == OP_MIN ? INFINITY : -INFINITY);
     return identity_of(b, flow->op, old->type);
@@ -215,9 +216,10 @@ typedef struct {
     bool is_trial;
 } Run;
 
-static Value *substitute(void *context, Builder *b, const Value *old)
+static Value *substitute(Copier *c, const Value *old)
 {
-    const Run *run = context;
+    Builder *b = c->b;
+    const Run *run = c->context;
     if (old->opcode == IR_ACCUMULATOR)
         return run->target.items[old->index];
     if (is_element(run->reduction->input, old, old->index))

@@ -5,8 +5,15 @@
 #include "lower/lower.h"
 #include "schedule/schedule.h"
 
+static void explain(const Kernel *kernel, Text *out)
+{
+    text_printf(out, "%s:%u: %s\n", kernel->span.source->path, span_line(kernel->span), kernel->name);
+    vec_each (remark, (kernel->tuned ? kernel->tuned : kernel)->remarks)
+        text_printf(out, "    %s\n", *remark);
+}
+
 /* Each kernel's IR has an arena of its own, so memory does not grow with their number. */
-static void compile_kernel(Host *host, const Function *function, Text *descriptors, Text *opencl)
+static void compile_kernel(Host *host, const Function *function, Text *descriptors, Generated *generated)
 {
     Arena scratch = {0};
     unsigned errors_before = host->diag->errors;
@@ -14,7 +21,8 @@ static void compile_kernel(Host *host, const Function *function, Text *descripto
     analyse_kernel(&scratch, host->diag, kernel, uses_of(host, function));
     schedule_kernel(&scratch, host->diag, kernel);
     if (host->diag->errors == errors_before)
-        write_descriptor(host, &scratch, function, kernel, descriptors, opencl);
+        write_descriptor(host, &scratch, function, kernel, descriptors, &generated->opencl);
+    explain(kernel, &generated->explanation);
     arena_free(&scratch);
 }
 
@@ -34,10 +42,11 @@ Generated compile(Diagnostics *diag, HostOptions options, Files files, Tokens to
     HostCode code = rewrite_host_code(&host);
     Text descriptors = text_new(arena);
     generated.opencl = text_new(arena);
+    generated.explanation = text_new(arena);
     text_printf(&generated.opencl, "%s%s", banner(&host), OPENCL_PRELUDE);
     vec_each (function, program.kernels)
         if ((*function)->body && host_can_call(&host, *function))
-            compile_kernel(&host, *function, &descriptors, &generated.opencl);
+            compile_kernel(&host, *function, &descriptors, &generated);
     generated.source = write_source(&host, code, descriptors);
     generated.header = write_header(&host);
     return generated;

@@ -5,7 +5,7 @@
 #include "host/host.h"
 
 typedef struct {
-    Text source, header, opencl;
+    Text source, header, opencl, explanation;
 } Generated;
 
 /* The result counts only if there were no errors. */

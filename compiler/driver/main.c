@@ -12,6 +12,8 @@ static bool run(Arena *arena, const Options *options)
     Generated generated = diag.errors ? (Generated){0} : compile(&diag, options->host, files, tokens);
     if (!diag.errors)
         write_outputs(&diag, options, files, &generated);
+    if (!diag.errors && options->explains)
+        fputs(generated.explanation.data, stdout);
     /* A mistyped input name says nothing about the outputs that are there. */
     if (diag.errors && files.count)
         remove_outputs(arena, options);

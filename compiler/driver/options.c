@@ -21,6 +21,7 @@ static const char USAGE[] =
     "  -e               give host functions C linkage\n"
     "  -n l             leave out #line directives\n"
     "  -t               do not check the kernel calls in host code\n"
+    "  --explain        say how each kernel was sped up, and what prevented more\n"
     "  -v               name the files that are written\n"
     "  -h, --help       show this text\n"
     "  --version        show the version\n"
@@ -28,7 +29,7 @@ static const char USAGE[] =
     "The other flags of Brook+ and BrookGPU are accepted and do nothing.\n"
     "Warnings:";
 
-enum { OPTION_CXX = 256, OPTION_VERSION };
+enum { OPTION_CXX = 256, OPTION_EXPLAIN, OPTION_VERSION };
 
 PRINTF_LIKE(1, 2) static OptionsResult refuse(const char *format, ...)
 {
@@ -116,6 +117,7 @@ static OptionsResult apply(Arena *arena, int option, char *argv[], Options *opti
     case 'x': options->warnings.as_errors = true; break;
     case 'e': options->host.uses_c_linkage = true; break;
     case 't': options->host.skips_call_checks = true; break;
+    case OPTION_EXPLAIN: options->explains = true; break;
     case 'v': options->verbose = true; break;
     case 'n': options->host.omits_lines |= optarg ? string_equal(optarg, "l") : take_value_among(argv, "l "); break;
     case 'f': take_value_among(argv, optarg ? "" : "cgc fxc default "); break;
@@ -133,7 +135,7 @@ static OptionsResult apply(Arena *arena, int option, char *argv[], Options *opti
 
 OptionsResult parse_options(Arena *arena, int argc, char *argv[], Options *options)
 {
-    static const struct option LONG_OPTIONS[] = {{"cxx", no_argument, NULL, OPTION_CXX}, {"help", no_argument, NULL, 'h'},
+    static const struct option LONG_OPTIONS[] = {{"cxx", no_argument, NULL, OPTION_CXX}, {"explain", no_argument, NULL, OPTION_EXPLAIN}, {"help", no_argument, NULL, 'h'},
                                                  {"version", no_argument, NULL, OPTION_VERSION}, {0}};
     static const char SHORT_OPTIONS[] = ":o:I:i:D:U:M:W:w:xetvn::f::a::hp:d:bcklrsAyNS";
     for (int option; (option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL)) != -1;) {

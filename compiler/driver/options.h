@@ -9,7 +9,7 @@ typedef struct {
     Strings include_directories;
     WarningOptions warnings;
     HostOptions host;
-    bool verbose;
+    bool verbose, explains;
 
     bool writes_dependencies, adds_phony_targets;
     const char *dependency_file;

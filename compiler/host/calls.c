@@ -166,7 +166,7 @@ void check_host_call(Rewriter *r, const Token *name, const Function *kernel, boo
         KnownArgument *known = &call.known.arguments[i];
         check_argument(r, start, end, parameter);
         if (parameter->kind == SYMBOL_CONSTANT)
-            known->is_known = is_scalar_type(parameter->type) && parameter->type->scalar != BOOL && read_constant(r, start, end, &known->value);
+            known->is_known = is_scalar_type(parameter->type) && is_integer(parameter->type->scalar) && parameter->type->scalar != BOOL && read_constant(r, start, end, &known->value);
         else if (start + 1 == end)
             call.streams[i] = find_name(r, start);
         if (call.streams[i] && parameter->kind == SYMBOL_VOUT)

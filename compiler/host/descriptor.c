@@ -81,7 +81,7 @@ static void write_sites(const Writer *w, const Kernel *kernel)
         text_printf(w->c, "    {%s, %s, %u, %d, %u, %d, ", string_quote(w->scratch, site->file),
                     site->array ? string_quote(w->scratch, site->array) : "NULL", site->line, site->parameter, site->rank, site->writes);
         write_extents(w->c, site->rank, site->extents);
-        text_printf(w->c, ", BRT_CHECK_%s, %u, {%u, %u, %u, %u}},\n", CHECKS[site->check], site->guard, site->subscripts[0],
+        text_printf(w->c, ", %d, BRT_CHECK_%s, %u, {%u, %u, %u, %u}},\n", site->follows_position, CHECKS[site->check], site->guard, site->subscripts[0],
                     site->subscripts[1], site->subscripts[2], site->subscripts[3]);
     }
     text_printf(w->c, "};\nstatic const brt_range_step brkx_%s_steps[] = {\n", kernel->label);
@@ -123,7 +123,7 @@ static void write_array_field(Text *out, const Kernel *kernel, const char *what,
 
 static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
 {
-    const Kernel *const companions[] = {kernel->merge, kernel->apply, kernel->count};
+    const Kernel *const companions[] = {kernel->merge, kernel->apply, kernel->count, kernel->tuned};
     for (size_t i = 0; i < COUNT_OF(companions); i++)
         if (companions[i])
             write_kernel(w, companions[i], true);

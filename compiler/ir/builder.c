@@ -45,7 +45,7 @@ static bool is_reusable(const Value *value)
 {
     if (value->opcode == IR_LOAD || value->opcode == IR_READ)
         return !value->memory->writable;
-    return value->opcode < IR_LOAD || (value->opcode == IR_PHI && value->owner->opcode == IR_LOOP);
+    return value->opcode < IR_LOAD || value->opcode == IR_PREMISE || (value->opcode == IR_PHI && value->owner->opcode == IR_LOOP);
 }
 
 static void remember(Builder *b, Value *value)
@@ -304,4 +304,9 @@ void ir_store(Builder *b, const Memory *memory, const Site *site, Value *const s
             ir_to_memory(b, memory->element->fields[targets[i]].scalar, values.items[i]);
     }
     ir_add(b, &(Value){IR_STORE, .memory = memory, .site = site, .fields = targets}, operands, count);
+}
+
+Value *ir_barrier(Builder *b, Space ordered)
+{
+    return ir_add(b, &(Value){IR_BARRIER, .index = ordered}, NULL, 0);
 }

@@ -66,6 +66,7 @@ Value *ir_field(Builder *b, Value *load, unsigned field);
 Values ir_load_fields(Builder *b, const Memory *memory, Value *const subscripts[]); /* unguarded */
 void ir_store(Builder *b, const Memory *memory, const Site *site, Value *const subscripts[],
               const unsigned *fields, Values values);
+Value *ir_barrier(Builder *b, Space ordered); /* local memory always is */
 Value *ir_from_memory(Builder *b, Scalar declared, Value *stored);
 Value *ir_to_memory(Builder *b, Scalar declared, Value *value);
 
@@ -92,10 +93,25 @@ CountedLoop ir_for(Builder *b, const char *name, Value *start, Value *end, Value
 /* Returns the counter's final value. */
 Value *ir_end_for(Builder *b, CountedLoop loop);
 
-/* copy.c. `replace` sees each old value first and may return what stands for it, or NULL. */
-typedef Value *IrReplacer(void *context, Builder *b, const Value *old);
+/* copy.c. `replace` sees each old value first and may return what stands for it, or NULL. For a
+   branch or a loop, anything but NULL means that it has copied it and its phis. */
+typedef struct Copier Copier;
+typedef Value *IrReplacer(Copier *c, const Value *old);
+
+struct Copier {
+    Builder *b;
+    Value **copies; /* by the old id */
+    IrReplacer *replace;
+    void *context;
+};
+
 Values ir_inline(Builder *b, const Routine *routine, IrReplacer *replace, void *context);
 Routine *ir_copy(Arena *arena, const Routine *routine, IrReplacer *replace, void *context);
+
+/* For replacers. */
+Value *ir_copy_of(const Copier *c, const Value *old);
+Value *ir_copy_as_it_is(Copier *c, const Value *old);
+void ir_copy_block(Copier *c, const Block *block);
 
 /* fold.c. Returns a simpler equal of `shape`, or NULL. */
 Value *ir_fold(Builder *b, const Value *shape);

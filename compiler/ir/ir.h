@@ -23,6 +23,7 @@ typedef enum {
     IR_POSITION,       /* ; index is a dimension */
     IR_GROUP_POSITION, /* ; likewise */
     IR_ACCUMULATOR,    /* ; index is a field of a reduction's target */
+    IR_GIVEN,          /* ; index of a value that the schedule supplies to a tile */
     IR_WORK_ITEM,      /* ; name, such as get_local_id, and index */
 
     /* Pure operations. */
@@ -49,7 +50,8 @@ typedef enum {
     IR_WRITE,  /* element, value; likewise */
     IR_ATOMIC, /* element, arguments; memory, byte offset `index`, name */
 
-    IR_BARRIER,
+    IR_PREMISE, /* long; site. The launch must show that a float holds it exactly */
+    IR_BARRIER, /* ; index is a Space */
     IR_PRINT, /* format, arguments */
     IR_FAULT, /* position, subscripts, four of each; site */
 
@@ -119,6 +121,7 @@ struct Value {
 
     Block *blocks[2];
     Values phis;
+    unsigned unroll; /* of a loop, if the driver should */
     Value *owner;   /* of a phi */
     Value *same_as; /* a loop's phi that never changes; copying drops it */
 

@@ -49,3 +49,13 @@ Kernel *kernel_companion(Arena *arena, const Kernel *kernel, const char *purpose
     companion->label = string_printf(arena, "0%s_%s", purpose, kernel->label);
     return companion;
 }
+
+void kernel_remark(Arena *arena, Kernel *kernel, const char *format, ...)
+{
+    Text text = text_new(arena);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    vec_push(arena, kernel->remarks, text.data);
+}

@@ -38,7 +38,8 @@ struct Kernel {
     uint8_t position_bits[MAX_RANK];
     unsigned exclusive_rank;
     VEC(Schedule) schedules;
-    Kernel *merge, *apply, *count;
+    Kernel *merge, *apply, *count, *tuned;
+    Strings remarks; /* for --explain */
 };
 
 /* An array has a rank; a stream has none. The result is valid until the next call. */
@@ -49,6 +50,8 @@ Site *kernel_add_site(Arena *arena, Kernel *kernel, Span span, const Memory *mem
 
 /* The first parameter in that role, or NULL. */
 Parameter *kernel_parameter(const Kernel *kernel, brt_role role);
+
+void kernel_remark(Arena *arena, Kernel *kernel, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* An empty kernel that helps to run this one. */
 Kernel *kernel_companion(Arena *arena, const Kernel *kernel, const char *purpose);

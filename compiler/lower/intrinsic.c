@@ -70,7 +70,7 @@ Values lower_intrinsic(Lowerer *l, const Expr *call)
 {
     BuiltinId id = call->builtin.id;
     if (id == BUILTIN_SYNC_GROUP)
-        ir_add(l->b, &(Value){IR_BARRIER, .span = call->span}, NULL, 0);
+        ir_barrier(l->b, SPACE_GLOBAL)->span = call->span;
     else if (id == BUILTIN_PUSH)
         lower_push(l, call);
     else if (id == BUILTIN_PRINTF)

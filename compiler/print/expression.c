@@ -243,11 +243,19 @@ void print_address(Printer *p, const Value *access)
     text_add(p->out, "]");
 }
 
-/* A scalar as an lvalue; for a vector, a macro call that is left open. */
+static bool is_macro(const Value *access)
+{
+    return access->lanes > 1 && access->memory->space == SPACE_GLOBAL;
+}
+
+/* An lvalue, or a macro call that is left open. */
 static void print_access(Printer *p, const Value *access, const char *verb)
 {
     static const char *const SUFFIXES[] = {"", "_ALIGNED", "_TILE", "_STREAM"};
-    if (access->lanes > 1) {
+    if (access->lanes > 1 && !is_macro(access)) {
+        text_printf(p->out, "*(%s %s *)", space_name(access->memory), opencl_type(p, access->type, access->lanes));
+        print_address(p, access);
+    } else if (access->lanes > 1) {
         text_printf(p->out, "BRT_%s%s(%s, %u, ", verb, SUFFIXES[access->alignment], scalar_name(access->type), access->lanes);
         print_address(p, access);
         if (access->alignment >= ALIGNED_IF_FLAGGED)
@@ -265,9 +273,9 @@ static void print_access(Printer *p, const Value *access, const char *verb)
 void print_write(Printer *p, const Value *write)
 {
     print_access(p, write, "STORE");
-    text_add(p->out, write->lanes > 1 ? ", " : " = ");
+    text_add(p->out, is_macro(write) ? ", " : " = ");
     print_operand(p, write->operands[1]);
-    text_add(p->out, write->lanes > 1 ? ")" : "");
+    text_add(p->out, is_macro(write) ? ")" : "");
 }
 
 static void print_atomic(Printer *p, const Value *value)
@@ -325,7 +333,7 @@ void print_expression(Printer *p, const Value *value)
     case IR_ANY: print_call(p, "BRT_ANY", value->operands, 1); break;
     case IR_READ:
         print_access(p, value, "LOAD");
-        text_add(p->out, value->lanes > 1 ? ")" : "");
+        text_add(p->out, is_macro(value) ? ")" : "");
         break;
     case IR_ATOMIC: print_atomic(p, value); break;
     case IR_PRINT: print_call(p, "printf", value->operands, value->count); break;

@@ -158,6 +158,10 @@ static void print_loop(Printer *p, const Value *loop)
     bool head_is_condition = true;
     vec_each (value, loop->blocks[0]->values)
         head_is_condition &= p->usage[(*value)->id].is_inlined;
+    if (loop->unroll) {
+        print_line(p, "#pragma unroll ");
+        text_printf(p->out, "%u\n", loop->unroll);
+    }
     if (head_is_condition) {
         open_with_condition(p, "while (", loop->operands[0], ") {\n");
     } else {
@@ -202,7 +206,7 @@ static void print_statement(Printer *p, const Value *value)
     } else if (value->opcode == IR_LOOP) {
         print_loop(p, value);
     } else if (value->opcode == IR_BARRIER) {
-        print_line(p, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
+        print_line(p, value->index == SPACE_LOCAL ? "barrier(CLK_LOCAL_MEM_FENCE);\n" : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
     } else if (value->opcode == IR_FAULT) {
         begin_line(p);
         text_printf(p->out, "BRT_FAULT(%u, (long8)(", value->site->number);
@@ -234,7 +238,7 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
 #undef X
     };
     const Routine *routine = schedule->routine;
-    OpenclKernel result = {.entry = string_printf(arena, "%s_%s", PLANS[schedule->plan], kernel->label),
+    OpenclKernel result = {.entry = string_printf(arena, "%s%ux%u_%s", PLANS[schedule->plan], schedule->block[0], schedule->block[1], kernel->label),
                            .source = text_new(arena)};
     Printer p = {.arena = arena, .kernel = kernel, .result = &result, .out = &result.source,
                  .usage = NEW_ARRAY(arena, Usage, routine->value_count), .depth = 1};

@@ -4,6 +4,7 @@
 #define BRT_ALIGNED 0
 #define BRT_STREAMING 0
 #define BRT_EXCLUSIVE 0
+#define BRT_FLAT 0
 #define BRT_RESIZED 0
 #define BRT_CHECK_GATHER 0
 #endif

@@ -69,6 +69,8 @@ static const char *uniform_name(Printer *p, brt_slot slot)
         return string_printf(p->arena, "%s_%c", SPELLINGS[slot.kind], "xyzw"[slot.index]);
     const Parameter *parameter = &p->kernel->parameters.items[slot.parameter];
     const char *base = lowered(p, parameter->name);
+    if (slot.kind == BRT_SLOT_OFFSET)
+        return string_printf(p->arena, "%s_offset_", base);
     if (slot.kind != BRT_SLOT_VALUE)
         return string_printf(p->arena, "%s_%s_%c", base, SPELLINGS[slot.kind], "xyzw"[slot.index]);
     if (parameter->type->kind == TYPE_STRUCT)
@@ -138,8 +140,8 @@ static void declare_array(Printer *p, Pointer *pointer, Text *out)
     Scalar pointee = pointee_of(memory);
     size_t bytes = ((size_t)memory_length(memory) * memory->element->size + WORD - 1) / WORD * WORD;
     pointer->name = fresh_name(p, memory->name);
-    text_printf(out, "    %s %s %s[%zu]%s", space_name(memory), scalar_name(pointee), pointer->name,
-                bytes / scalar_size(pointee), scalar_size(pointee) < WORD ? " __attribute__((aligned(8)))" : "");
+    text_printf(out, "    %s %s %s[%zu] __attribute__((aligned(%u)))", space_name(memory), scalar_name(pointee), pointer->name,
+                bytes / scalar_size(pointee), memory->guard == GUARD_NONE ? BRT_CPU_LANES * scalar_size(pointee) : (unsigned)sizeof(double));
     if (memory->contents)
         print_contents(p, memory, out);
     text_add(out, ";\n");
@@ -159,6 +161,8 @@ void print_signature(Printer *p, const Schedule *schedule)
     const Routine *routine = schedule->routine;
     Text prologue = text_new(p->arena);
     ir_walk(routine, collect_pointer, p);
+    if (schedule->plan == BRT_PLAN_STAGED)
+        text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", BRT_WORK_GROUP);
     text_printf(p->out, "kernel void %s(", p->result->entry);
     add_uniforms(p, routine, -1);
     for (int i = 0; i < (int)p->kernel->parameters.count; i++) {

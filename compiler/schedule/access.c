@@ -131,14 +131,7 @@ static Value **load_apart(Widener *w, const Value *load, Copy copy, Value *mask)
             subscripts[d] = ir_lane(b, safe[d], ir_integer(b, INT, lane));
         elements[lane] = read_run(b, (Run){memory, element_at(b, memory, subscripts), 1, 1, false});
     }
-    Value **fields = NEW_ARRAY(b->arena, Value *, memory->element->width);
-    Value **scalars = NEW_ARRAY(b->arena, Value *, lanes);
-    for (unsigned f = 0; f < memory->element->width; f++) {
-        for (unsigned lane = 0; lane < lanes; lane++)
-            scalars[lane] = elements[lane][f];
-        fields[f] = ir_pack(b, scalars, lanes);
-    }
-    return fields;
+    return pack_elements(b, memory, elements, lanes);
 }
 
 /* The elements of one row of a region. */
@@ -151,12 +144,7 @@ static Run run_of(Widener *w, const Value *access, Region row, Value *const subs
 
 static Value *row_fits(Widener *w, const Value *access, Region row, Value *start)
 {
-    Builder *b = w->b;
-    int64_t length = (int64_t)(row.end.x - row.first.x) * w->tile.lanes;
-    Value *first = ir_convert(b, LONG, start);
-    Value *last = ir_convert(b, LONG, last_subscript(b, access->memory, 0, start->type));
-    return ir_binary(b, OP_AND, ir_binary(b, OP_LE, ir_integer(b, LONG, 0), first),
-                     ir_binary(b, OP_LE, first, ir_offset(b, last, 1 - length)));
+    return run_fits(w->b, access->memory, start, (int64_t)(row.end.x - row.first.x) * w->tile.lanes);
 }
 
 static void load_row(Widener *w, const Value *load, Region row)
@@ -201,6 +189,11 @@ void widen_load(Widener *w, const Value *load, Region region)
 {
     check_load(w, load, region);
     region = distinct_copies(w, load, region);
+    bool is_replaced = w->instance->load;
+    region_each (copy, region)
+        is_replaced = is_replaced && (slot_of(w, load, copy)->fields = w->instance->load(w, load, copy));
+    if (is_replaced)
+        return;
     if (is_contiguous(w, load))
         for (unsigned y = region.first.y; y < region.end.y; y++)
             load_row(w, load, row_of(region, y));
@@ -306,17 +299,14 @@ Value *widen_update(Widener *w, const Value *update)
 Value *agreed_condition(Widener *w, const Value *construct, Value *condition)
 {
     Builder *b = w->b;
-    const Value barrier = {.opcode = IR_BARRIER};
-    Memory *votes = NEW(b->arena, Memory);
-    *votes = (Memory){.name = "votes", .space = SPACE_LOCAL, .writable = true, .element = numeric_type(INT, 1),
-                      .rank = 1, .parameter = -1, .extents = {2}};
+    const Memory *votes = scratch_memory(b, "votes", SPACE_LOCAL, numeric_type(INT, 1), 2);
     Value *zero = ir_integer(b, INT, 0), *one = ir_integer(b, INT, 1), *cast[2];
-    ir_add(b, &barrier, NULL, 0);
+    ir_barrier(b, SPACE_LOCAL);
     write_field(b, votes, zero, 0, zero);
     write_field(b, votes, one, 0, zero);
-    ir_add(b, &barrier, NULL, 0);
+    ir_barrier(b, SPACE_LOCAL);
     write_field(b, votes, ir_convert(b, INT, condition), 0, one);
-    ir_add(b, &barrier, NULL, 0);
+    ir_barrier(b, SPACE_LOCAL);
     for (int side = 0; side < 2; side++)
         cast[side] = ir_convert(b, BOOL, read_run(b, (Run){votes, side ? one : zero, 1, 1, false})[0]);
     ir_if(b, ir_binary(b, OP_AND, cast[0], cast[1]));

@@ -6,11 +6,18 @@
 #include "ir/kernel.h"
 #include "schedule/widen.h"
 
-/* One tile for each work-item. */
-Routine *grid_of_tiles(Arena *arena, const Instance *instance, Tile tile);
+typedef struct {
+    Tile tile;
+    Instance whole;
+    Instance rest;      /* for what whole tiles leave, */
+    Tile rest_tiles[3]; /* with these one after another, down to one instance */
+} Cover;
 
-/* A chunk of tiles for each work-item, which suits a CPU. */
-Routine *grid_of_chunks(Arena *arena, const Instance *instance, Tile tile);
+/* One tile for each work-item. */
+Routine *grid_of_tiles(Arena *arena, const Cover *cover);
+
+/* A chunk of tiles for each work-item, which suits a CPU. Tiles of one row are all `rest`. */
+Routine *grid_of_chunks(Arena *arena, const Cover *cover);
 
 /* One instance for each work-item, in the kernel's own groups. */
 Routine *grid_of_groups(Arena *arena, const Kernel *kernel, Instance instance);
@@ -29,6 +36,8 @@ Seat seat_in_group(Builder *b);
 
 /* Sets z and w. The third dimension of a launch runs over z, in steps of `depth`, then over w. */
 void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK]);
+
+void find_chunk(Builder *b, Value *start[2], Value *end[2]);
 
 /* Splits a row-major number into a position within `extents`. */
 void unflatten(Builder *b, Value *number, brt_slot_kind extents, Value *position[MAX_RANK]);

@@ -77,7 +77,7 @@ Routine *grid_of_groups(Arena *arena, const Kernel *kernel, Instance instance)
     }
     ir_walk(instance.routine, clear_shared, &clearer);
     if (clearer.cleared_any)
-        ir_add(b, &(Value){.opcode = IR_BARRIER}, NULL, 0);
+        ir_barrier(b, SPACE_LOCAL);
 
     Value *inside = clearer.group_size == group[0] ? place_in_run(b, position) : place_in_tile(b, group[2], position);
     /* With barriers the runtime launches only whole groups. */

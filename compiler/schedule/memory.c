@@ -1,6 +1,6 @@
 #include "schedule/memory.h"
 
-enum { GPU_VECTOR_BYTES = 16, MOST_LANES = 16 };
+enum { GPU_VECTOR_BYTES = 16 };
 
 Value *last_subscript(Builder *b, const Memory *memory, unsigned dimension, Scalar type)
 {
@@ -82,7 +82,7 @@ Value **read_run(Builder *b, Run run)
     }
     if (width == 1 && lanes == run.lanes)
         return chunks;
-    Value **values = NEW_ARRAY(b->arena, Value *, (size_t)run.vectors * width), *scalars[MOST_LANES];
+    Value **values = NEW_ARRAY(b->arena, Value *, (size_t)run.vectors * width), *scalars[BRT_CPU_LANES];
     for (unsigned i = 0; i < run.vectors * width; i++) {
         for (unsigned lane = 0; lane < run.lanes; lane++) {
             unsigned at = (i / width * run.lanes + lane) * width + i % width;
@@ -99,7 +99,7 @@ static Value *interleave(Builder *b, Run run, Value *const values[], unsigned fi
     unsigned width = run.memory->element->width;
     if (width == 1 && lanes == run.lanes)
         return ir_splat(b, values[first / lanes], lanes);
-    Value *scalars[MOST_LANES];
+    Value *scalars[BRT_CPU_LANES];
     for (unsigned i = 0; i < lanes; i++) {
         unsigned element = (first + i) / width, field = (first + i) % width;
         scalars[i] = ir_lane(b, values[element / run.lanes * width + field],
@@ -121,4 +121,40 @@ void write_field(Builder *b, const Memory *memory, Value *element, unsigned fiel
 {
     Value shape = shape_of_chunk((Run){memory, element, 1, 1, false}, IR_WRITE, field, 1);
     ir_add(b, &shape, IR_OPERANDS(element, value));
+}
+
+Value *run_fits(Builder *b, const Memory *memory, Value *subscript, int64_t length)
+{
+    Scalar type = subscript->type == INT ? INT : LONG;
+    Value *first = ir_convert(b, type, subscript), *last = ir_convert(b, type, last_subscript(b, memory, 0, subscript->type));
+    return ir_binary(b, OP_AND, ir_binary(b, OP_LE, ir_integer(b, type, 0), first), ir_binary(b, OP_LE, first, ir_offset(b, last, 1 - length)));
+}
+
+Value **pack_elements(Builder *b, const Memory *memory, Value **const elements[], unsigned lanes)
+{
+    Value **fields = NEW_ARRAY(b->arena, Value *, memory->element->width), *scalars[BRT_CPU_LANES];
+    for (unsigned f = 0; f < memory->element->width; f++) {
+        for (unsigned lane = 0; lane < lanes; lane++)
+            scalars[lane] = elements[lane][f];
+        fields[f] = ir_pack(b, scalars, lanes);
+    }
+    return fields;
+}
+
+Value *read_vector(Builder *b, const Memory *memory, Value *first, unsigned lanes, Alignment alignment)
+{
+    Value shape = {IR_READ, scalar_in_memory(memory->element->fields[0].scalar), lanes, .alignment = alignment, .memory = memory};
+    return ir_add(b, &shape, &first, 1);
+}
+
+void write_vector(Builder *b, const Memory *memory, Value *first, Value *vector)
+{
+    Value shape = {IR_WRITE, vector->type, vector->lanes, .alignment = ALIGNED_TO_VECTOR, .memory = memory};
+    ir_add(b, &shape, IR_OPERANDS(first, vector));
+}
+
+const Memory *scratch_memory(Builder *b, const char *name, Space space, const Type *element, int64_t length)
+{
+    Memory memory = {name, space, .writable = true, .element = element, .rank = 1, .parameter = -1, .extents = {length}};
+    return arena_copy(b->arena, &memory, sizeof memory);
 }

@@ -49,10 +49,9 @@ static void end_rows(Builder *b, unsigned inner, const CountedLoop loops[MAX_RAN
         ir_end_for(b, loops[d]);
 }
 
-static Value *at_position(void *context, Builder *b, const Value *old)
+static Value *at_position(Copier *c, const Value *old)
 {
-    (void)b;
-    return old->opcode == IR_POSITION ? ((Value **)context)[old->index] : NULL;
+    return old->opcode == IR_POSITION ? ((Value **)c->context)[old->index] : NULL;
 }
 
 /* Accumulates whole batches from `position` on along one dimension, and moves the position on. */
@@ -184,16 +183,14 @@ static Values read_element(Builder *b, const Memory *memory, Value *element)
 static Values combine_team(const Team *team, Values own)
 {
     Builder *b = team->b;
-    Memory *shares = NEW(b->arena, Memory);
-    *shares = (Memory){.name = "shares", .space = SPACE_LOCAL, .writable = true, .element = team->reduction->type,
-                       .rank = 1, .parameter = -1, .extents = {BRT_WORK_GROUP}};
+    const Memory *shares = scratch_memory(b, "shares", SPACE_LOCAL, team->reduction->type, BRT_WORK_GROUP);
     Value *id = ir_convert(b, INT, work_item(b, "get_local_id", 0)), *one = ir_integer(b, INT, 1);
     write_element(b, shares, id, own);
     Variable *half = ir_variable(b, "half", ir_binary(b, OP_SHR, ir_convert(b, INT, team->size), one));
     ir_loop(b);
     Value *distance = ir_get(b, half);
     ir_while(b, ir_binary(b, OP_LE, one, distance));
-    ir_add(b, &(Value){.opcode = IR_BARRIER}, NULL, 0);
+    ir_barrier(b, SPACE_LOCAL);
     ir_if(b, ir_binary(b, OP_LT, ir_convert(b, INT, team->member), distance));
     Values mine = read_element(b, shares, id);
     Values other = read_element(b, shares, ir_exact(b, OP_ADD, id, distance));

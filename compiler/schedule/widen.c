@@ -2,11 +2,9 @@
    each copy gets its own, and where its lanes disagree they run under a mask. */
 #include "schedule/widener.h"
 
-static void widen_block(Widener *w, const Block *block, Region region);
-
 Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers)
 {
-    return (Instance){routine, analyse_variance(arena, routine), checks_gathers, NULL};
+    return (Instance){routine, analyse_variance(arena, routine), checks_gathers};
 }
 
 static void find_obstacle(void *context, Value *value)
@@ -91,6 +89,7 @@ static Value *widen_value(Widener *w, const Value *old, Copy copy)
     switch (old->opcode) {
     case IR_POSITION: return position_of(w, old->index, copy);
     case IR_GROUP_POSITION: return w->instance->group_position[old->index];
+    case IR_GIVEN: return w->instance->given[old->index];
     case IR_FIELD: return slot_of(w, old->operands[0], copy)->fields[old->index];
     case IR_UPDATE: return widen_update(w, old);
     default: break;
@@ -111,16 +110,7 @@ static Value *phi_operand(Widener *w, const Value *phi, unsigned index, Copy cop
     return ir_splat(w->b, operand_for(w, phi, phi->operands[index], copy), lanes_of(w, phi));
 }
 
-/* A variable for each distinct copy of each phi of a construct. */
-typedef struct {
-    const Value *phi;
-    Copy copy;
-    Variable *variable;
-} Carried;
-
-typedef VEC(Carried) CarriedList;
-
-static CarriedList carry_phis(Widener *w, const Value *construct, Region region)
+CarriedList carry_phis(Widener *w, const Value *construct, Region region)
 {
     CarriedList list = {0};
     vec_each (entry, construct->phis) {
@@ -136,14 +126,13 @@ static CarriedList carry_phis(Widener *w, const Value *construct, Region region)
     return list;
 }
 
-static void read_carried(Widener *w, CarriedList list)
+void read_carried(Widener *w, CarriedList list)
 {
     vec_each (carried, list)
         slot_of(w, carried->phi, carried->copy)->value = ir_get(w->b, carried->variable);
 }
 
-/* With `only`, the other lanes keep what they have. Those of a loop need to only if it escapes. */
-static void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only)
+void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only)
 {
     vec_each (carried, list) {
         const Value *phi = carried->phi;
@@ -216,7 +205,7 @@ static void widen_loop(Widener *w, const Value *loop, Region region)
     read_carried(w, list);
 }
 
-static void widen_control(Widener *w, const Value *construct, Region region)
+static void widen_apart(Widener *w, const Value *construct, Region region)
 {
     Variance variance = variance_of(w, construct->operands[0]);
     Region apart = distinct_copies(w, construct->operands[0], region);
@@ -229,6 +218,36 @@ static void widen_control(Widener *w, const Value *construct, Region region)
             widen_if(w, construct, part);
         else
             widen_loop(w, construct, part);
+    }
+}
+
+static bool only_guards_stores(const Value *construct)
+{
+    bool guards = construct->opcode == IR_IF && !construct->phis.count && !construct->blocks[1]->values.count;
+    vec_each (value, construct->blocks[0]->values)
+        guards = guards && !ir_is_control(*value);
+    return guards;
+}
+
+static void widen_control(Widener *w, const Value *construct, Region region)
+{
+    Builder *b = w->b;
+    const Value *condition = construct->operands[0];
+    Region apart = distinct_copies(w, condition, region);
+    if (construct == w->instance->loop) {
+        w->instance->widen_loop(w, region);
+    } else if (w->tile.lanes == 1 && apart.end.x - apart.first.x > 1 && only_guards_stores(construct)) {
+        /* Mostly all copies pass such a test, and then their stores can be one. */
+        Value *all = ir_integer(b, BOOL, true);
+        region_each (copy, apart)
+            all = ir_binary(b, OP_AND, all, widened(w, condition, copy));
+        ir_if(b, all);
+        widen_block(w, construct->blocks[0], region);
+        ir_else(b);
+        widen_apart(w, construct, region);
+        ir_end_if(b);
+    } else {
+        widen_apart(w, construct, region);
     }
 }
 
@@ -249,7 +268,7 @@ static void widen_values(Widener *w, Values values, Region region)
     }
 }
 
-static void widen_block(Widener *w, const Block *block, Region region)
+void widen_block(Widener *w, const Block *block, Region region)
 {
     widen_values(w, block->values, region);
 }

@@ -14,13 +14,37 @@ typedef struct {
 
 #define ONE_INSTANCE ((Tile){1, 1, 1})
 
-/* A routine that describes one instance. */
+/* A tile has `width / lanes` copies along x and `height` along y. A copy is one vector, or one
+   instance if there are no lanes. */
+typedef struct {
+    unsigned x, y;
+} Copy;
+
+/* The copies that run some code together. There is a mask only when that is one column. */
+typedef struct {
+    Copy first, end;
+    Value *mask;
+} Region;
+
+typedef struct Widener Widener;
+
+/* A routine that describes one instance, and what a schedule does differently with it. */
 typedef struct {
     const Routine *routine;
     const Variance *variance;
-    bool checks_gathers;            /* honours BRT_FLAG_CHECK_GATHER */
-    Value *const *group_position; /* where it has one */
+    bool checks_gathers; /* honours BRT_FLAG_CHECK_GATHER */
+    Value *const *group_position, *const *given;
+
+    /* May stand in for a load, by returning its fields. */
+    Value **(*load)(Widener *w, const Value *load, Copy copy);
+    const Value *loop;
+    void (*widen_loop)(Widener *w, Region region);
+    void *context;
 } Instance;
+
+/* neighbours.c. An Instance.load for tiles that are interior. */
+Value **load_neighbour(Widener *w, const Value *load, Copy copy);
+Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile, Value *const origin[MAX_RANK]);
 
 Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers);
 

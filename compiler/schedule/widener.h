@@ -1,32 +1,21 @@
-/* What widening and its accesses share. A tile has `width / lanes` copies along x and `height`
-   along y; a copy is one vector, or one instance if there are no lanes. */
+/* What widening shares with its accesses, and with the schedules that take part in it. */
 #ifndef BRCC_SCHEDULE_WIDENER_H
 #define BRCC_SCHEDULE_WIDENER_H
 
 #include "schedule/widen.h"
-
-typedef struct {
-    unsigned x, y;
-} Copy;
-
-/* The copies that run some code together. There is a mask only when that is one column. */
-typedef struct {
-    Copy first, end;
-    Value *mask;
-} Region;
 
 typedef union {
     Value *value; /* for a value with a stride, that of the copy's first lane */
     Value **fields;
 } Slot;
 
-typedef struct {
+struct Widener {
     Builder *b;
     const Instance *instance;
     Tile tile;
     Value *const *origin;
     Slot **slots; /* by id, then by copy */
-} Widener;
+};
 
 #define region_each(copy, region)                                                                  \
     for (Copy copy = (region).first; copy.y < (region).end.y;                                      \
@@ -50,6 +39,23 @@ Value *widened(Widener *w, const Value *old, Copy copy);
 Value *widened_lane(Widener *w, const Value *old, Copy copy, Value *lane);
 
 Value *position_of(Widener *w, unsigned dimension, Copy copy);
+
+/* A variable for each distinct copy of each phi of a construct. */
+typedef struct {
+    const Value *phi;
+    Copy copy;
+    Variable *variable;
+} Carried;
+
+typedef VEC(Carried) CarriedList;
+
+CarriedList carry_phis(Widener *w, const Value *construct, Region region);
+void read_carried(Widener *w, CarriedList list);
+
+/* With `only`, the other lanes keep what they have. Those of a loop need to only if it escapes. */
+void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only);
+
+void widen_block(Widener *w, const Block *block, Region region);
 
 /* access.c */
 void widen_load(Widener *w, const Value *load, Region region);

@@ -79,6 +79,7 @@ typedef struct {
     X(ALIGNED)      /* each block of instances starts on a vector boundary */                      \
     X(STREAMING)    /* and outputs are too large for the cache */                                  \
     X(EXCLUSIVE)    /* no two instances update one element */                                      \
+    X(FLAT)         /* z and w are 0 */                                                            \
     X(RESIZED)      /* some input was resized */                                                   \
     X(CHECK_GATHER) /* report gathers that are out of range */
 
@@ -94,6 +95,8 @@ typedef enum {
     X(PLAIN, "plain")           /* one instance each */                                            \
     X(WIDE, "wide")             /* GPU: a block of instances each */                               \
     X(LANES, "lanes")           /* CPU: a chunk of the domain each, in SIMD lanes */               \
+    X(STAGED, "staged")         /* GPU: a block each, and a loop's loads through local memory */   \
+    X(PANELS, "panels")         /* CPU: blocks in registers, and a loop's loads in packed panels */ \
     X(GROUPS, "groups")         /* one instance each, in the kernel's own groups */                \
     X(TEAM_ROWS, "team_rows")   /* GPU: a team of work-items reduces runs along x */               \
     X(LANE_ROWS, "lane_rows")   /* CPU: SIMD lanes reduce runs along x */
@@ -104,7 +107,12 @@ typedef enum {
 #undef BRT_X
 } brt_plan;
 
-enum { BRT_WORK_GROUP = 256 }; /* the most work-items in a group of our own choosing */
+enum {
+    BRT_WORK_GROUP = 256, /* the most work-items in a group of our own choosing */
+    BRT_STAGED_SIDE = 16, /* a staged group is a square of work-items */
+    BRT_PANEL_ROWS = 384, /* the most rows that share one panel */
+    BRT_CPU_LANES = 16    /* one AVX-512 register of floats, or two of AVX2 */
+};
 
 typedef struct {
     brt_plan plan;
@@ -122,6 +130,7 @@ typedef struct {
     X(EQ) X(NE) X(LT) X(LE) X(CONVERT) X(SELECT) X(UNKNOWN)                                        \
     X(CONSTANT)       /* value */                                                                  \
     X(UNIFORM)        /* a slot's kind, parameter and index; value is its size */                  \
+    X(WHOLE_FLOAT)    /* likewise for a float, which is unknown unless it is whole */                \
     X(POSITION)       /* value is the dimension */                                                 \
     X(GROUP_POSITION)                                                                              \
     X(COUNTER)        /* first, bound, what makes the bound inclusive; value is the step */        \
@@ -143,7 +152,8 @@ typedef struct {
 
 typedef enum { BRT_CHECK_NEVER, BRT_CHECK_UNLESS_INSIDE, BRT_CHECK_ALWAYS } brt_check;
 
-/* A subscripted access in the Brook source; or, with no array, a barrier that a group votes on. */
+/* A subscripted access in the Brook source; or, with no array and no rank, a barrier that a group
+   votes on; or, with no array, a premise: a subscript that must be inside for the kernel to apply. */
 typedef struct {
     const char *file, *array;
     unsigned line;
@@ -151,6 +161,7 @@ typedef struct {
     unsigned rank;
     int writes;
     int64_t extents[BRT_MAX_RANK]; /* unless it is a parameter */
+    int follows_position; /* so a tile may load it in aligned vectors */
     brt_check check;
     uint16_t guard, subscripts[BRT_MAX_RANK]; /* steps: whether it is reached, and with what */
 } brt_site;
@@ -171,7 +182,8 @@ enum {
     X(PRINTS, 16)                                                                                  \
     X(REDUCES, 32)                                                                                 \
     X(COMMUTES, 64) /* a reduction that may combine in any order */                                \
-    X(SERIAL, 128)  /* a reduction that must run from first to last */
+    X(SERIAL, 128)  /* a reduction that must run from first to last */                            \
+    X(TRANSPOSES, 256) /* reads down the columns of an array */
 
 enum {
 #define BRT_X(name, bit) BRT_TRAIT_##name = (bit),
@@ -199,6 +211,7 @@ struct brt_kernel {
     const brt_kernel *merge;              /* reduces partial results; NULL if this kernel does */
     const brt_kernel *apply;              /* runs the body for the gather and scatter operators */
     const brt_kernel *count;              /* counts each instance's pushes */
+    const brt_kernel *tuned;              /* gives the same results sooner, if its premises hold */
     brt_kernel_state **state;             /* the runtime's own */
 };
 

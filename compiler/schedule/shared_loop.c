@@ -1,0 +1,157 @@
+#include "schedule/shared_loop.h"
+
+#include "schedule/grid.h"
+#include "schedule/memory.h"
+
+static Value *is_own(Builder *b, unsigned axis)
+{
+    return ir_binary(b, OP_LE, ir_leaf(b, IR_GIVEN, LONG, GIVEN_OWN_X + axis), ir_position(b)[axis]);
+}
+
+static Value *guard_store(Copier *c, const Value *old)
+{
+    Builder *b = c->b;
+    if (old->opcode != IR_STORE)
+        return NULL;
+    ir_if(b, ir_binary(b, OP_AND, ir_leaf(b, IR_GIVEN, BOOL, GIVEN_MAY_STORE), is_own(b, 1)));
+    ir_if(b, is_own(b, 0));
+    Value *store = ir_copy_as_it_is(c, old);
+    ir_end_if(b);
+    ir_end_if(b);
+    return store;
+}
+
+/* An index expression again, at another position and counter. */
+static Value *recompute(Builder *b, const Value *value, Value *const position[MAX_RANK], Value *counter)
+{
+    if (value->opcode == IR_POSITION || value->opcode == IR_PHI)
+        return value->opcode == IR_PHI ? counter : position[value->index];
+    Value *operands[3];
+    for (unsigned i = 0; i < value->count; i++)
+        operands[i] = recompute(b, value->operands[i], position, counter);
+    Value shape = *value;
+    shape.exact = false;
+    return ir_add(b, &shape, operands, value->count);
+}
+
+void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop)
+{
+    *loop = (SharedLoop){.instance = instance_of(b->arena, ir_copy(b->arena, routine, guard_store, NULL), false)};
+    loop->instance.given = loop->given;
+    loop->found = find_gather_loop(b->arena, loop->instance.routine, loop->instance.variance);
+    loop->copies = NEW_ARRAY(b->arena, const Memory **, loop->found.loads.count);
+    Counter counter = loop->found.counter;
+    Value *const nowhere[MAX_RANK] = {NULL};
+    loop->first = recompute(b, counter.phi->operands[0], nowhere, NULL);
+    Value *end = ir_offset(b, ir_convert(b, LONG, recompute(b, counter.bound, nowhere, NULL)), counter.includes_bound);
+    loop->rounds = ir_binary(b, OP_MAX, ir_exact(b, OP_SUB, end, ir_convert(b, LONG, loop->first)), ir_integer(b, LONG, 0));
+}
+
+size_t shared_bytes(const SharedLoop *loop, unsigned axis)
+{
+    size_t bytes = 0;
+    vec_each (shared, loop->found.loads)
+        bytes += shared->axis == axis ? shared->load->memory->element->size : 0;
+    return bytes;
+}
+
+void allocate_copies(Builder *b, SharedLoop *loop, size_t index, Space space, int64_t length)
+{
+    const Memory *source = loop->found.loads.items[index].load->memory;
+    loop->copies[index] = NEW_ARRAY(b->arena, const Memory *, source->element->width);
+    for (unsigned f = 0; f < source->element->width; f++)
+        loop->copies[index][f] = scratch_memory(b, source->name, space, numeric_type(scalar_in_memory(source->element->fields[f].scalar), 1), length);
+}
+
+int shared_index(const SharedLoop *loop, const Value *load)
+{
+    vec_each (shared, loop->found.loads)
+        if (shared->load == load)
+            return (int)(shared - loop->found.loads.items);
+    return -1;
+}
+
+Value *inside_domain(Builder *b, unsigned axis, Value *origin, int64_t extent)
+{
+    Value *end = ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_ORIGIN, axis), geometry(b, BRT_SLOT_COUNT, axis));
+    return ir_binary(b, OP_MIN, origin, ir_offset(b, end, -extent));
+}
+
+typedef struct {
+    const SharedLoop *loop;
+    const SharedLoad *shared;
+    Value *const *position, *round;
+    bool along_rounds;
+} Fetch;
+
+static void subscripts_at(Builder *b, const Fetch *fetch, int64_t step, Value *subscripts[MAX_RANK])
+{
+    const Value *load = fetch->shared->load;
+    Value *first = fetch->loop->first, *position[MAX_RANK];
+    for (unsigned d = 0; d < MAX_RANK; d++)
+        position[d] = ir_offset(b, fetch->position[d], d == fetch->shared->axis && !fetch->along_rounds ? step : 0);
+    Value *counter = ir_binary(b, OP_ADD, ir_binary(b, OP_ADD, first, ir_convert(b, first->type, fetch->round)),
+                               ir_integer(b, first->type, fetch->along_rounds ? step : 0));
+    for (unsigned d = 0; d < load->count; d++)
+        subscripts[d] = recompute(b, load->operands[d], position, counter);
+}
+
+static Value *clamped_element(Builder *b, const Memory *memory, Value *subscripts[MAX_RANK], unsigned from)
+{
+    for (unsigned d = from; d < memory->rank; d++)
+        subscripts[d] = clamped(b, memory, d, subscripts[d]);
+    return element_at(b, memory, subscripts);
+}
+
+static Value **fetch_apart(Builder *b, const Fetch *fetch, unsigned length)
+{
+    const Memory *memory = fetch->shared->load->memory;
+    Value **elements[BRT_CPU_LANES], *subscripts[MAX_RANK];
+    for (unsigned i = 0; i < length; i++) {
+        subscripts_at(b, fetch, i, subscripts);
+        elements[i] = read_run(b, (Run){memory, clamped_element(b, memory, subscripts, 0), 1, 1, false});
+    }
+    return pack_elements(b, memory, elements, length);
+}
+
+Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared, Value *const position[MAX_RANK],
+                     Value *round, bool along_rounds, unsigned length, bool needs_alignment)
+{
+    const Fetch fetch = {loop, shared, position, round, along_rounds};
+    const Memory *memory = shared->load->memory;
+    if (!(along_rounds ? shared->follows_counter : shared->follows_position) || memory->element->width > 1)
+        return fetch_apart(b, &fetch, length);
+
+    Value *subscripts[MAX_RANK];
+    subscripts_at(b, &fetch, 0, subscripts);
+    Value *fits = run_fits(b, memory, subscripts[0], length), *element = clamped_element(b, memory, subscripts, 1);
+    if (needs_alignment) {
+        Value *start = ir_exact(b, OP_ADD, element, ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0));
+        Value *skew = ir_binary(b, OP_AND, ir_convert(b, INT, start), ir_integer(b, INT, length - 1));
+        fits = ir_binary(b, OP_AND, fits, ir_binary(b, OP_EQ, skew, ir_integer(b, INT, 0)));
+    }
+    Scalar scalar = scalar_in_memory(memory->element->fields[0].scalar);
+    Variable *vector = ir_variable(b, memory->name, ir_constant(b, scalar, length, (Number){0}));
+    ir_if(b, fits);
+    ir_set(b, vector, read_vector(b, memory, element, length, needs_alignment ? ALIGNED_TO_VECTOR : ALIGNED_TO_SCALAR));
+    ir_else(b);
+    Value **fields = fetch_apart(b, &fetch, length);
+    ir_set(b, vector, fields[0]);
+    ir_end_if(b);
+    fields[0] = ir_get(b, vector);
+    return fields;
+}
+
+void widen_rounds(Widener *w, SharedLoop *loop, CarriedList carried, Region region, Value *count, unsigned unroll)
+{
+    Builder *b = w->b;
+    Value *one = ir_integer(b, INT, 1);
+    CountedLoop rounds = ir_for(b, "round", ir_integer(b, INT, 0), count, one, one);
+    vec_last(b->loops)->unroll = unroll;
+    loop->round = rounds.counter;
+    read_carried(w, carried);
+    for (int i = 0; i < 2; i++)
+        widen_block(w, loop->found.loop->blocks[i], region);
+    write_carried(w, carried, 1, NULL);
+    ir_end_for(b, rounds);
+}

@@ -1,0 +1,215 @@
+#include "schedule/tiles.h"
+
+#include "schedule/grid.h"
+#include "schedule/shared_loop.h"
+
+enum {
+    CACHE_LINE = 64,
+    GPU_ACCESS_BYTES = 16,
+    MOST_WIDENED = 40000, /* values in a tile; beyond that the driver's build takes too long */
+    LIGHT = 120,          /* values in an instance that several can share a work-item's registers */
+};
+
+void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routine *routine)
+{
+    if (routine)
+        vec_push(arena, kernel->schedules, (Schedule){plan, {tile.width, tile.height}, routine});
+}
+
+static void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover)
+{
+    add_schedule(arena, kernel, plan, cover->tile, (plan == BRT_PLAN_LANES ? grid_of_chunks : grid_of_tiles)(arena, cover));
+}
+
+void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance, Tile tile)
+{
+    Cover cover = {tile, instance, instance, {ONE_INSTANCE}};
+    Tile *rest = cover.rest_tiles;
+    if (tile.lanes > 1)
+        *rest++ = tile;
+    /* With loops, what a wide tile leaves over is too much work to do without lanes. */
+    if (tile.lanes > 1 && tile.width > tile.lanes && kernel->traits & BRT_TRAIT_LOOPS)
+        *rest++ = (Tile){tile.lanes, 1, tile.lanes};
+    *rest = ONE_INSTANCE;
+    add_cover(arena, kernel, plan, &cover);
+}
+
+/* The fewest instances that make each of their own elements a whole number of `bytes`, but no more
+   than keep the largest within four times that. */
+static unsigned width_for(const Kernel *kernel, unsigned bytes)
+{
+    unsigned width = 1, largest = 1;
+    vec_each (parameter, kernel->parameters) {
+        if (parameter->role != BRT_ROLE_INPUT && (kernel->traits & BRT_TRAIT_REDUCES || parameter->role != BRT_ROLE_OUTPUT))
+            continue;
+        while (width * parameter->type->size % bytes)
+            width *= 2;
+        if (parameter->type->size > largest)
+            largest = parameter->type->size;
+    }
+    while (width > 1 && width * largest > 4 * bytes)
+        width /= 2;
+    return width;
+}
+
+static bool is_affordable(const Routine *routine, Tile tile)
+{
+    return can_widen(routine) && (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;
+}
+
+Tile gpu_tile(const Kernel *kernel, const Routine *routine)
+{
+    Tile tile = {width_for(kernel, GPU_ACCESS_BYTES), 1, 1};
+    return is_affordable(routine, tile) ? tile : ONE_INSTANCE;
+}
+
+Tile cpu_tile(const Kernel *kernel, const Routine *routine)
+{
+    /* Whole cache lines can be written without being read first. */
+    unsigned width = kernel->traits & (BRT_TRAIT_LOOPS | BRT_TRAIT_REDUCES) ? 1 : width_for(kernel, CACHE_LINE);
+    Tile tile = {width < BRT_CPU_LANES ? BRT_CPU_LANES : width, 1, BRT_CPU_LANES};
+    return is_affordable(routine, tile) ? tile : ONE_INSTANCE;
+}
+
+/* What decides the tiles. */
+typedef struct {
+    const Variance *variance;
+    unsigned size;
+    unsigned carried;        /* varying phis of loops */
+    unsigned neighbours;     /* loads at fixed offsets from the position */
+    const Site *scattered;   /* an access whose lanes are not side by side */
+    bool has_varying_access, diverges, transposes;
+} Profile;
+
+static void profile_value(void *context, Value *value)
+{
+    Profile *p = context;
+    Variance variance = p->variance[value->id];
+    Offset offsets[MAX_RANK];
+    p->size += !ir_is_leaf(value);
+    p->carried += value->owner && value->owner->opcode == IR_LOOP && variance.irregular;
+    p->diverges |= value->opcode == IR_LOOP && varies_along_x(variance);
+    if (!value->site || !value->memory || !varies_along_x(variance))
+        return;
+    p->has_varying_access = true;
+    bool is_scattered = p->variance[value->operands[0]->id].stride != 1;
+    for (unsigned d = 1; d < value->memory->rank; d++)
+        is_scattered |= varies_along_x(p->variance[value->operands[d]->id]);
+    if (is_neighbour_load(value, offsets) && variance.along_y) {
+        p->neighbours++;
+        p->transposes |= offsets[0].axis == 1;
+    } else if (is_scattered && !p->scattered) {
+        p->scattered = value->site;
+    }
+}
+
+static Profile profile_of(const Instance *instance)
+{
+    Profile profile = {.variance = instance->variance};
+    ir_walk(instance->routine, profile_value, &profile);
+    return profile;
+}
+
+static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
+{
+    bool has_loops = kernel->traits & BRT_TRAIT_LOOPS;
+    Tile tile = ONE_INSTANCE;
+    const char *gain = NULL;
+    if (!has_loops && !profile.has_varying_access) {
+        tile = gpu_tile(kernel, instance.routine);
+        gain = "with 16-byte accesses";
+    } else if (profile.size <= LIGHT && !profile.diverges && !profile.has_varying_access) {
+        tile = (Tile){4, 1, 1};
+        gain = "sharing their loops and loads";
+    } else if (profile.size <= LIGHT && profile.diverges && !profile.has_varying_access && kernel->position_bits[1]) {
+        tile = (Tile){1, 4, 1};
+        gain = "one after another";
+    }
+    if (tile.width * tile.height == 1 || !can_widen(instance.routine))
+        return;
+    add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, tile);
+    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height, gain);
+}
+
+static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
+{
+    Tile tile = cpu_tile(kernel, instance.routine);
+    /* A short chain of dependent operations leaves the processor idle, unless there are several. */
+    if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges && !profile.scattered && profile.size <= LIGHT)
+        tile.width = 4 * BRT_CPU_LANES / profile.carried;
+    add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
+    if (tile.lanes == 1)
+        kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
+                      can_widen(instance.routine) ? "the kernel is too large" : "it has local arrays, atomic updates or printf");
+    else
+        kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width, profile.diverges ? ", with masks in loops" : "");
+    if (tile.lanes > 1 && profile.scattered)
+        kernel_remark(arena, kernel, "line %u: neighbouring instances do not use neighbouring elements of '%s'",
+                      profile.scattered->shown.line, profile.scattered->shown.array);
+}
+
+static void mark_chunked(void *context, Value *value)
+{
+    const Kernel *kernel = context;
+    Offset offsets[MAX_RANK];
+    if (is_neighbour_load(value, offsets) && offsets[0].axis >= 0)
+        kernel->sites.items[value->site->number]->shown.follows_position = true;
+}
+
+static bool add_stencil(Arena *arena, Kernel *kernel, Instance rolled)
+{
+    Instance unrolled = instance_of(arena, unroll_short_loops(arena, rolled.routine), false);
+    Profile profile = profile_of(&unrolled);
+    const Tile gpu = {4, 4, 1}, row = {BRT_CPU_LANES, 1, BRT_CPU_LANES}, cpu = {BRT_CPU_LANES, profile.transposes ? 16 : 2, BRT_CPU_LANES};
+    if ((profile.neighbours < 2 && !profile.transposes) || profile.diverges || !is_affordable(unrolled.routine, gpu))
+        return false;
+    unrolled.load = load_neighbour;
+    ir_walk(unrolled.routine, mark_chunked, kernel);
+    kernel->traits |= profile.transposes ? BRT_TRAIT_TRANSPOSES : 0;
+    add_cover(arena, kernel, BRT_PLAN_WIDE, &(Cover){gpu, unrolled, rolled, {ONE_INSTANCE}});
+    add_cover(arena, kernel, BRT_PLAN_LANES, &(Cover){cpu, unrolled, rolled, {row, ONE_INSTANCE}});
+    kernel_remark(arena, kernel, "gathers at fixed offsets: away from the edges, tiles of %ux%u (GPU) and %ux%u (CPU) share loads and need no clamps",
+                  gpu.width, gpu.height, cpu.width, cpu.height);
+    return true;
+}
+
+static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
+{
+    enum { MOST_CARRIED = 6, AVX512_COPIES = 4 };
+    GatherLoop found = find_gather_loop(arena, instance.routine, instance.variance);
+    const Tile small = {4, 4, 1}, large = {8, 8, 1};
+    if (found.loop && (found.carried > MOST_CARRIED || !is_affordable(instance.routine, large)))
+        found = (GatherLoop){.obstacle = "it is too large, or has local arrays, atomic updates or printf"};
+    if (!found.loop) {
+        if (profile.has_varying_access)
+            kernel_remark(arena, kernel, "no tiles, since %s", found.obstacle);
+        return;
+    }
+    add_schedule(arena, kernel, BRT_PLAN_STAGED, small, grid_of_stages(arena, instance.routine, small));
+    if (found.carried <= 1 && profile.size <= LIGHT / 2)
+        add_schedule(arena, kernel, BRT_PLAN_STAGED, large, grid_of_stages(arena, instance.routine, large));
+    Schedule gpu = vec_last(kernel->schedules);
+    if (gpu.plan == BRT_PLAN_STAGED)
+        kernel_remark(arena, kernel, "GPU: tiles of %ux%u in registers, and %zu gathers staged through local memory", gpu.block[0], gpu.block[1], found.loads.count);
+    else
+        kernel_remark(arena, kernel, "GPU: no tiles, since the loop's gathers would not fit in local memory");
+
+    /* Twelve of AVX2's sixteen registers, or twenty-four of AVX-512's thirty-two. */
+    Tile tile = {BRT_CPU_LANES, MOST_CARRIED / (found.carried ? found.carried : 1), BRT_CPU_LANES};
+    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile, grid_of_panels(arena, instance.routine, tile));
+    if (vec_last(kernel->schedules).plan == BRT_PLAN_PANELS)
+        kernel_remark(arena, kernel, "CPU: tiles of %ux%u in registers, over panels packed for the cache", tile.width, tile.height);
+    tile.width *= AVX512_COPIES;
+    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile, grid_of_panels(arena, instance.routine, tile));
+}
+
+void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)
+{
+    Instance instance = instance_of(arena, routine, false);
+    Profile profile = profile_of(&instance);
+    add_gpu_rows(arena, kernel, instance, profile);
+    add_cpu_rows(arena, kernel, instance, profile);
+    bool is_stencil = profile.has_varying_access && add_stencil(arena, kernel, instance);
+    if (!is_stencil && kernel->traits & BRT_TRAIT_LOOPS && kernel->sites.count)
+        add_shared_loop(arena, kernel, instance, profile);
+}
