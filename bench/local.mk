@@ -35,6 +35,15 @@ bench/ispc.so: bench/peers/ispc.c bench/peers/jobs.ispc $(PEER_INCLUDES)
 bench/cuda.so: bench/peers/cuda.cu $(PEER_INCLUDES)
 	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) -shared -Xcompiler -fPIC -o $@ $< -lcublas $(or_leave_out)
 
+EXTRA_PROGRAMS += bench/schedules
+BROOK_FILES += bench/schedules.br
+nodist_bench_schedules_SOURCES = bench/schedules.c
+EXTRA_DIST += bench/schedules.sh
+CLEANFILES += bench/schedules
+PHONY_TARGETS += bench-schedules
+bench-schedules: bench/schedules
+	@$(SHELL) $(srcdir)/bench/schedules.sh bench/schedules
+
 # JOBS selects jobs by words in their titles, as in `make bench JOBS='saxpy sum'`.
 PHONY_TARGETS += bench
 bench: bench/bench brcc $(PEERS)

@@ -51,12 +51,12 @@ static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 /* A larger tile saves work, but on a GPU it must leave enough work-items to go round. */
 static bool suits(const Launch *launch, const brt_schedule *schedule)
 {
-    enum { ITEMS_PER_UNIT = 192 };
+    enum { STAGED_ITEMS_PER_UNIT = 192, ITEMS_PER_UNIT = 448 };
     const brt_device *device = launch->device;
     const int64_t *count = launch->geometry[BRT_SLOT_COUNT], width = schedule->block[0], height = schedule->block[1];
     int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1, tiles = brt_volume(count) / (width * height);
     bool fits = count[0] >= side * width && count[1] >= side * height, on_gpu = device->runs_gpu_schedules;
-    bool fills = !device->is_gpu || brt_settings()->schedule_class || tiles >= (int64_t)device->units * ITEMS_PER_UNIT;
+    bool fills = !device->is_gpu || brt_settings()->schedule_class || tiles >= (int64_t)device->units * (side > 1 ? STAGED_ITEMS_PER_UNIT : ITEMS_PER_UNIT);
     switch (schedule->plan) {
     case BRT_PLAN_WIDE:
         return on_gpu && fits && (launch->kernel->traits & BRT_TRAIT_LOOPS || height > 1 ? fills : is_aligned(launch, schedule));

@@ -79,6 +79,12 @@ compiles dos.c
 printf '\377\376k\000' >wide.br
 refuses 'save it as UTF-8' wide.br
 
+# --explain says what was done, and what stood in the way.
+"$brcc" --explain -o explained "$top_srcdir/tests/language/tiles.br" >remarks
+grep -A3 ': product$' remarks | grep -q 'GPU: tiles of 8x8' || fail "no tiles for the product"
+echo 'kernel void k(int i<>, out int h[]) { h[i] += 1; }' >atomic.br
+"$brcc" --explain atomic.br | grep -q 'no SIMD lanes, since .*atomic' || fail "no reason is given"
+
 # Names and text stay text.
 name='it'\''s "a" \ ??= $(touch injected) *'
 mkdir -p "$name/??"

@@ -313,6 +313,14 @@ static void print_leaf(Printer *p, const Value *value)
     }
 }
 
+/* The prelude has faster ones for a CPU's lanes. */
+static const char *math_name(const Printer *p, const Value *value)
+{
+    bool is_ours = value->type == FLOAT && value->lanes == BRT_CPU_LANES &&
+                   (strcmp(value->name, "exp") == 0 || strcmp(value->name, "log") == 0);
+    return is_ours ? string_printf(p->arena, "brt_%s%u", value->name, value->lanes) : value->name;
+}
+
 void print_expression(Printer *p, const Value *value)
 {
     switch (value->opcode) {
@@ -327,7 +335,7 @@ void print_expression(Printer *p, const Value *value)
         print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, value->type, value->lanes)), value->operands, 1);
         break;
     case IR_SELECT: print_select(p, value); break;
-    case IR_MATH: print_call(p, value->name, value->operands, value->count); break;
+    case IR_MATH: print_call(p, math_name(p, value), value->operands, value->count); break;
     case IR_PACK: print_pack(p, value); break;
     case IR_LANE: print_lane(p, value); break;
     case IR_ANY: print_call(p, "BRT_ANY", value->operands, 1); break;

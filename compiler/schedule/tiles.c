@@ -110,11 +110,29 @@ static Profile profile_of(const Instance *instance)
     return profile;
 }
 
+static void find_loop(void *context, Value *value)
+{
+    *(unsigned *)context += value->opcode == IR_LOOP;
+}
+
+/* A GPU hides the wait for a load only behind the loads of later rounds. */
+static void unroll_innermost(void *context, Value *value)
+{
+    enum { ROUNDS = 8 };
+    (void)context;
+    unsigned inner = 0;
+    if (value->opcode != IR_LOOP)
+        return;
+    ir_walk_block(value->blocks[1], find_loop, &inner);
+    value->unroll = inner ? 0 : ROUNDS;
+}
+
 static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
 {
     bool has_loops = kernel->traits & BRT_TRAIT_LOOPS;
     Tile tile = ONE_INSTANCE;
     const char *gain = NULL;
+    size_t first = kernel->schedules.count;
     if (!has_loops && !profile.has_varying_access) {
         tile = gpu_tile(kernel, instance.routine);
         gain = "with 16-byte accesses";
@@ -127,7 +145,12 @@ static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     }
     if (tile.width * tile.height == 1 || !can_widen(instance.routine))
         return;
+    bool shares_loops = has_loops && !profile.diverges;
+    if (shares_loops) /* for a domain too small to fill the device with the full tile */
+        add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, (Tile){tile.width / 2, 1, 1});
     add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, tile);
+    for (size_t i = first; shares_loops && i < kernel->schedules.count; i++)
+        ir_walk(kernel->schedules.items[i].routine, unroll_innermost, NULL);
     kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height, gain);
 }
 
