@@ -81,6 +81,9 @@ void ir_loop(Builder *b);
 void ir_while(Builder *b, Value *condition);
 void ir_end_loop(Builder *b);
 
+/* Whether running a block needlessly is harmless, and faster than a branch around it. */
+bool ir_is_cheap(const Block *block);
+
 /* for (counter = start; counter + reach <= end; counter += step) */
 typedef struct {
     Variable *variable;

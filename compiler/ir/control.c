@@ -109,22 +109,26 @@ void ir_else(Builder *b)
     enter(b, construct->node->blocks[1]);
 }
 
+enum { MOST_CHEAP_OPERATIONS = 8 };
+
+bool ir_is_cheap(const Block *block)
+{
+    vec_each (entry, block->values) {
+        const Value *value = *entry;
+        bool divides = ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM);
+        if (divides && (is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT))
+            return false;
+        if (value->opcode >= IR_EXCLUSIVE || (value->opcode == IR_MATH && !word_in(value->name, "fma fabs floor ceil ")))
+            return false;
+    }
+    return block->values.count <= MOST_CHEAP_OPERATIONS;
+}
+
 /* Whether computing both arms is cheaper than a branch. */
 static bool is_cheap(const Value *branch)
 {
-    enum { MOST_OPERATIONS = 8 };
-    if (branch->blocks[0]->values.count + branch->blocks[1]->values.count > MOST_OPERATIONS)
-        return false;
-    for (int i = 0; i < 2; i++) {
-        vec_each (entry, branch->blocks[i]->values) {
-            const Value *value = *entry;
-            if (value->opcode >= IR_EXCLUSIVE || ir_is_binary(value, OP_DIV) ||
-                ir_is_binary(value, OP_REM) ||
-                (value->opcode == IR_MATH && !word_in(value->name, "fma fabs floor ceil ")))
-                return false;
-        }
-    }
-    return true;
+    Block *const *arms = branch->blocks;
+    return arms[0]->values.count + arms[1]->values.count <= MOST_CHEAP_OPERATIONS && ir_is_cheap(arms[0]) && ir_is_cheap(arms[1]);
 }
 
 void ir_end_if(Builder *b)

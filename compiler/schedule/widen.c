@@ -164,9 +164,8 @@ static void widen_if(Widener *w, const Value *branch, Region region)
         Region inner = region;
         Value *taken = arm ? ir_not(b, condition) : condition;
         if (diverges) {
-            bool is_empty = !branch->blocks[arm]->values.count;
             inner.mask = within_mask(w, region, taken);
-            ir_if(b, is_empty ? ir_integer(b, BOOL, true) : ir_any(b, inner.mask));
+            ir_if(b, ir_is_cheap(branch->blocks[arm]) ? ir_integer(b, BOOL, true) : ir_any(b, inner.mask));
         } else if (arm) {
             ir_else(b);
         } else {
