@@ -8,8 +8,9 @@
 static size_t extent(Dimension dimension, Size size)
 {
     const size_t w = (size_t)size.w, h = (size_t)size.h, k = (size_t)size.k;
-    const size_t extents[] = {[NO_DIMENSION] = 1, [ONE] = 1, [SEVEN] = 7, [W] = w, [H] = h, [K] = k,
-                              [W_TIMES_K] = w * k, [W_TIMES_H] = w * h};
+    const size_t extents[] = {
+        [NO_DIMENSION] = 1,  [ONE] = 1,          [SEVEN] = 7, [W] = w, [H] = h, [K] = k,
+        [W_TIMES_K] = w * k, [W_TIMES_H] = w * h};
     return extents[dimension];
 }
 
@@ -22,7 +23,8 @@ brt_stream *stream_for(Operand operand, Size size)
 {
     if (!operand.type)
         return NULL;
-    return operand.rows ? brt_stream_2d(operand.type, extent(operand.rows, size), extent(operand.columns, size))
+    return operand.rows ? brt_stream_2d(operand.type, extent(operand.rows, size),
+                                        extent(operand.columns, size))
                         : brt_stream_1d(operand.type, extent(operand.columns, size));
 }
 
@@ -65,12 +67,14 @@ Data data_new(const Job *job, Size size)
     Data data = {.job = job, .host.size = size, .out_bytes = bytes_of(job->out, size)};
     for (int i = 0; i < 2; i++) {
         data.in_bytes[i] = bytes_of(job->in[i], size);
-        data.host.host_in[i] = random_input(job->in[i].type, data.in_bytes[i], i == 1 && job->traits & PERMUTATION);
+        data.host.host_in[i] =
+            random_input(job->in[i].type, data.in_bytes[i], i == 1 && job->traits & PERMUTATION);
     }
     data.host.in_bytes = data.in_bytes[0];
     data.host.moved_bytes = data.in_bytes[0] + data.in_bytes[1] + data.out_bytes;
     data.host.host_out = allocate(data.out_bytes);
-    data.out_scalars = data.out_bytes / (BRT_SCALAR_OF(job->out.type) == BRT_SCALAR_UCHAR ? 1 : sizeof(float));
+    data.out_scalars =
+        data.out_bytes / (BRT_SCALAR_OF(job->out.type) == BRT_SCALAR_UCHAR ? 1 : sizeof(float));
     data.expected = allocate(data.out_scalars * sizeof(double));
     for (size_t i = 0; i < data.out_scalars; i++)
         data.expected[i] = NAN;
@@ -103,8 +107,9 @@ bool output_is_right(const Data *data, double slack)
     for (size_t i = 0; i < data->out_scalars; i++)
         scale = fabs(data->expected[i]) > scale ? fabs(data->expected[i]) : scale;
     for (size_t i = 0; i < data->out_scalars; i++) {
-        double got = scalar == BRT_SCALAR_FLOAT ? (double)((const float *)out)[i]
-                     : scalar == BRT_SCALAR_UCHAR ? (double)((const uint8_t *)out)[i] : (double)((const uint32_t *)out)[i];
+        double got = scalar == BRT_SCALAR_FLOAT   ? (double)((const float *)out)[i]
+                     : scalar == BRT_SCALAR_UCHAR ? (double)((const uint8_t *)out)[i]
+                                                  : (double)((const uint32_t *)out)[i];
         /* Where nothing was computed, the element must at least have been written. */
         checked += isnan(data->expected[i]) ? 0 : 1;
         if (isnan(got) || fabs(got - data->expected[i]) > data->job->tolerance * slack * scale)

@@ -46,7 +46,8 @@ static double run_once(const Job *job, Runner *runner)
     double start = now();
     if (runner->entry)
         runner->entry->run(&runner->arguments);
-    else if (job->run(&runner->streams, runner->arguments.size) != BRT_OK || brt_finish_device(brt_current_device()) != BRT_OK)
+    else if (job->run(&runner->streams, runner->arguments.size) != BRT_OK ||
+             brt_finish_device(brt_current_device()) != BRT_OK)
         runner->is_right = false;
     return now() - start;
 }
@@ -77,10 +78,13 @@ static void set_up_peer(const Data *data, Runner *runner, bool is_copy)
     size_t half = data->host.moved_bytes / 2;
     for (int i = 0; i < 2; i++) {
         size_t bytes = is_copy ? 0 : data->in_bytes[i];
-        arguments->in[i] = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_in[i], bytes, is_copy && !i ? half : bytes)
+        arguments->in[i] = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_in[i],
+                                                              bytes, is_copy && !i ? half : bytes)
                                                   : arguments->host_in[i];
     }
-    arguments->out = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_out, is_copy ? 0 : data->out_bytes, is_copy ? half : data->out_bytes)
+    arguments->out = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_out,
+                                                        is_copy ? 0 : data->out_bytes,
+                                                        is_copy ? half : data->out_bytes)
                                             : arguments->host_out;
 }
 
@@ -103,13 +107,16 @@ static void set_up_and_check(const Data *data, Runner *runner)
         brt_download(runner->streams.out, data->host.host_out);
     else if (!(job->traits & RESULT_ON_HOST) && runner->peer->download)
         runner->peer->download(data->host.host_out, runner->arguments.out, data->out_bytes);
-    runner->is_right &= output_is_right(data, runner->entry && strstr(job->name, "sum") ? PEER_SUM_SLACK : 1);
+    runner->is_right &=
+        output_is_right(data, runner->entry && strstr(job->name, "sum") ? PEER_SUM_SLACK : 1);
 }
 
 static void tear_down(Runner *runner)
 {
-    void *const memory[] = {runner->arguments.in[0], runner->arguments.in[1], runner->arguments.out};
-    brt_stream *const streams[] = {runner->streams.in[0], runner->streams.in[1], runner->streams.out};
+    void *const memory[] = {runner->arguments.in[0], runner->arguments.in[1],
+                            runner->arguments.out};
+    brt_stream *const streams[] = {runner->streams.in[0], runner->streams.in[1],
+                                   runner->streams.out};
     for (int i = 0; i < 3; i++) {
         brt_release(streams[i]);
         if (runner->entry && runner->peer->release)
@@ -149,16 +156,19 @@ static bool is_among(const char *label, const char *labels)
     return false;
 }
 
-static void report(Bench *bench, const Job *job, const Setting *setting, const Runner *runners, size_t count)
+static void report(Bench *bench, const Job *job, const Setting *setting, const Runner *runners,
+                   size_t count)
 {
-    printf("%-22s %9.3f ms%s", job->title, 1e3 * runners[0].median, runners[0].is_right ? "" : " WRONG");
+    printf("%-22s %9.3f ms%s", job->title, 1e3 * runners[0].median,
+           runners[0].is_right ? "" : " WRONG");
     for (const Runner *peer = runners + 1; peer < runners + count; peer++) {
         double ratio = peer->median / runners[0].median;
         printf(" | %s %.2fx%s", peer->entry->label, ratio, peer->is_right ? "" : " WRONG");
         for (const Target *target = setting->targets; target < setting->targets + 2; target++) {
             bool is_fastest = is_among(peer->entry->label, target->labels);
             for (const Runner *other = runners + 1; other < runners + count; other++)
-                is_fastest &= !is_among(other->entry->label, target->labels) || other->median >= peer->median;
+                is_fastest &=
+                    !is_among(other->entry->label, target->labels) || other->median >= peer->median;
             if (!is_fastest)
                 continue;
             printf(" (%s %.2f)", ratio >= target->ratio ? "meets" : "MISSES", target->ratio);
@@ -174,13 +184,17 @@ static void report(Bench *bench, const Job *job, const Setting *setting, const R
 }
 
 /* The peers that a target names; and for the jobs in the mean, all that have the job. */
-static size_t find_runners(const Bench *bench, const Job *job, const Setting *setting, Runner *runners)
+static size_t find_runners(const Bench *bench, const Job *job, const Setting *setting,
+                           Runner *runners)
 {
     size_t count = 1;
     for (size_t p = 0; p < bench->peer_count; p++) {
-        for (const Entry *entry = bench->peers[p]->entries; entry->job && count < MAX_RUNNERS; entry++) {
-            bool is_wanted = is_among(entry->label, setting->targets[0].labels) || is_among(entry->label, setting->targets[1].labels);
-            if (strcmp(entry->job, job->name) == 0 ? is_wanted || job->traits & IN_MEAN : is_wanted && strcmp(entry->job, COPY_JOB) == 0)
+        for (const Entry *entry = bench->peers[p]->entries; entry->job && count < MAX_RUNNERS;
+             entry++) {
+            bool is_wanted = is_among(entry->label, setting->targets[0].labels) ||
+                             is_among(entry->label, setting->targets[1].labels);
+            if (strcmp(entry->job, job->name) == 0 ? is_wanted || job->traits & IN_MEAN
+                                                   : is_wanted && strcmp(entry->job, COPY_JOB) == 0)
                 runners[count++] = (Runner){.peer = bench->peers[p], .entry = entry};
         }
     }
@@ -216,7 +230,8 @@ static void load_peer(Bench *bench, const char *path)
     const Peer *peer = library ? dlsym(library, "bench_peer") : NULL;
     if (!peer)
         printf("No peer: %s\n", dlerror());
-    else if (bench->peer_count < MAX_PEERS && peer->open(bench->is_gpu, brt_device_name(brt_current_device())))
+    else if (bench->peer_count < MAX_PEERS &&
+             peer->open(bench->is_gpu, brt_device_name(brt_current_device())))
         bench->peers[bench->peer_count++] = peer;
 }
 
@@ -228,7 +243,8 @@ int main(int argc, char *argv[])
     if (status != BRT_OK)
         return EXIT_FAILURE;
     Bench bench = {.is_gpu = brt_device_is_gpu(brt_current_device())};
-    printf("Device: %s\nBrook's median time, then each peer's time over it and the target.\n", brt_device_name(brt_current_device()));
+    printf("Device: %s\nBrook's median time, then each peer's time over it and the target.\n",
+           brt_device_name(brt_current_device()));
 
     int first_word = 1;
     for (; first_word < argc && strstr(argv[first_word], ".so"); first_word++)
@@ -241,8 +257,9 @@ int main(int argc, char *argv[])
             run_job(&bench, &JOBS[j]);
     }
     if (bench.ratio_count)
-        printf("Geometric mean of %u compute jobs against the best peer: %.2fx (target 2.00)\n", bench.ratio_count,
-               exp(bench.log_ratios / bench.ratio_count));
-    printf("%u targets missed; %s\n", bench.misses, bench.any_wrong ? "SOME RESULTS ARE WRONG" : "all results are right");
+        printf("Geometric mean of %u compute jobs against the best peer: %.2fx (target 2.00)\n",
+               bench.ratio_count, exp(bench.log_ratios / bench.ratio_count));
+    printf("%u targets missed; %s\n", bench.misses,
+           bench.any_wrong ? "SOME RESULTS ARE WRONG" : "all results are right");
     return bench.any_wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

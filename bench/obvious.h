@@ -1,19 +1,45 @@
 /* One output element of each job, written the obvious way in what C, CUDA and OpenCL C share. The
    includer defines ELEMENT, GLOBAL, real, STORE and OLD, and the math functions for `real`. */
 
-#define ELEMENT_PARAMETERS GLOBAL const void *first, GLOBAL const void *second, GLOBAL void *out, int w, int h, int k, int x, int y
+#define ELEMENT_PARAMETERS                                                                         \
+    GLOBAL const void *first, GLOBAL const void *second, GLOBAL void *out, int w, int h, int k,    \
+        int x, int y
 #define JOB(name) ELEMENT void name##_at(ELEMENT_PARAMETERS)
 #define A(T) ((GLOBAL const T *)first)
 #define B(T) ((GLOBAL const T *)second)
 
-JOB(saxpy_float) { STORE(float, x, 3 * (real)A(float)[x] + B(float)[x]); }
-JOB(saxpy_in_place) { STORE(float, x, 3 * (real)A(float)[x] + OLD(float)[x]); }
-JOB(saxpy_uchar) { STORE(unsigned char, x, (unsigned char)(3 * A(unsigned char)[x] + B(unsigned char)[x])); }
-JOB(product_float) { STORE(float, x, (real)A(float)[x] * B(float)[x]); }
-JOB(product_uchar) { STORE(unsigned char, x, (unsigned char)(A(unsigned char)[x] * B(unsigned char)[x])); }
-JOB(reverse) { STORE(float, x, A(float)[w - 1 - x]); }
-JOB(permute) { STORE(float, B(int)[x], A(float)[x]); }
-JOB(transpose) { STORE(float, y * w + x, A(float)[x * h + y]); }
+JOB(saxpy_float)
+{
+    STORE(float, x, 3 * (real)A(float)[x] + B(float)[x]);
+}
+JOB(saxpy_in_place)
+{
+    STORE(float, x, 3 * (real)A(float)[x] + OLD(float)[x]);
+}
+JOB(saxpy_uchar)
+{
+    STORE(unsigned char, x, (unsigned char)(3 * A(unsigned char)[x] + B(unsigned char)[x]));
+}
+JOB(product_float)
+{
+    STORE(float, x, (real)A(float)[x] * B(float)[x]);
+}
+JOB(product_uchar)
+{
+    STORE(unsigned char, x, (unsigned char)(A(unsigned char)[x] * B(unsigned char)[x]));
+}
+JOB(reverse)
+{
+    STORE(float, x, A(float)[w - 1 - x]);
+}
+JOB(permute)
+{
+    STORE(float, B(int)[x], A(float)[x]);
+}
+JOB(transpose)
+{
+    STORE(float, y *w + x, A(float)[x * h + y]);
+}
 
 JOB(saxpy_float3)
 {
@@ -32,7 +58,7 @@ JOB(matmul)
     real sum = 0;
     for (int i = 0; i < k; i++)
         sum += (real)A(float)[y * k + i] * B(float)[i * w + x];
-    STORE(float, y * w + x, sum);
+    STORE(float, y *w + x, sum);
 }
 
 JOB(gram)
@@ -40,7 +66,7 @@ JOB(gram)
     real sum = 0;
     for (int i = 0; i < k; i++)
         sum += (real)A(float)[y * k + i] * A(float)[x * k + i];
-    STORE(float, y * w + x, sum);
+    STORE(float, y *w + x, sum);
 }
 
 JOB(flat_gram)
@@ -48,7 +74,7 @@ JOB(flat_gram)
     real sum = 0;
     for (int i = 0; i < k; i++)
         sum += (real)A(float)[i * w + x] * A(float)[i * w + y];
-    STORE(float, y * w + x, sum);
+    STORE(float, y *w + x, sum);
 }
 
 JOB(min_plus)
@@ -56,7 +82,7 @@ JOB(min_plus)
     real best = 1e30f;
     for (int i = 0; i < k; i++)
         best = MIN(best, (real)A(float)[y * k + i] + B(float)[i * w + x]);
-    STORE(float, y * w + x, best);
+    STORE(float, y *w + x, best);
 }
 
 JOB(nbody)
@@ -64,7 +90,8 @@ JOB(nbody)
     real fx = 0, fy = 0, fz = 0;
     real px = A(float)[4 * x], py = A(float)[4 * x + 1], pz = A(float)[4 * x + 2];
     for (int j = 0; j < k; j++) {
-        real dx = A(float)[4 * j] - px, dy = A(float)[4 * j + 1] - py, dz = A(float)[4 * j + 2] - pz;
+        real dx = A(float)[4 * j] - px, dy = A(float)[4 * j + 1] - py,
+             dz = A(float)[4 * j + 2] - pz;
         real inverse = RSQRT(dx * dx + dy * dy + dz * dz + 0.01f);
         real scale = A(float)[4 * j + 3] * inverse * inverse * inverse;
         fx += dx * scale;
@@ -106,13 +133,13 @@ JOB(convolve)
     for (int dy = 0; dy < 7; dy++)
         for (int dx = 0; dx < 7; dx++)
             sum += pixel(A(float), w, h, x + dx - 3, y + dy - 3) * B(float)[dy * 7 + dx];
-    STORE(float, y * w + x, sum);
+    STORE(float, y *w + x, sum);
 }
 
 JOB(stencil)
 {
     GLOBAL const float *u = A(float);
-    STORE(float, y * w + x,
+    STORE(float, y *w + x,
           0.2f * (pixel(u, w, h, x, y) + pixel(u, w, h, x - 1, y) + pixel(u, w, h, x + 1, y) +
                   pixel(u, w, h, x, y - 1) + pixel(u, w, h, x, y + 1)));
 }
@@ -128,7 +155,9 @@ JOB(matvec)
 ELEMENT real normal_cdf(real d)
 {
     real k = 1 / (1 + 0.2316419f * FABS(d));
-    real poly = k * (0.31938153f + k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
+    real poly =
+        k * (0.31938153f +
+             k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
     real tail = 0.39894228f * EXP(-0.5f * d * d) * poly;
     return d > 0 ? 1 - tail : tail;
 }
@@ -138,7 +167,7 @@ JOB(black_scholes)
     real price = 10 + 90 * (real)A(float)[x], years = 0.25f + 5 * (real)B(float)[x];
     real spread = 0.3f * SQRT(years);
     real d1 = (LOG(price / 50) + 0.065f * years) / spread;
-    STORE(float, x, price * normal_cdf(d1) - 50 * EXP(-0.02f * years) * normal_cdf(d1 - spread));
+    STORE(float, x, price *normal_cdf(d1) - 50 * EXP(-0.02f * years) * normal_cdf(d1 - spread));
 }
 
 JOB(mandelbrot)
@@ -151,7 +180,7 @@ JOB(mandelbrot)
         re = next;
         i++;
     }
-    STORE(float, y * w + x, (real)i);
+    STORE(float, y *w + x, (real)i);
 }
 
 JOB(hash)

@@ -22,7 +22,10 @@ static void reduce(const char *name, const float *data, Size n, double *expected
     bool is_max = strcmp(name, "max") == 0, by_row = name[0] == 'r', by_column = name[0] == 'c';
     for (int y = 0; y < n.h; y++) {
         for (int x = 0; x < n.w; x++) {
-            double *result = &expected[by_row ? y : by_column ? x : 0], value = data[(size_t)y * (size_t)n.w + (size_t)x];
+            double *result = &expected[by_row      ? y
+                                       : by_column ? x
+                                                   : 0],
+                   value = data[(size_t)y * (size_t)n.w + (size_t)x];
             *result = isnan(*result) ? value : is_max ? fmax(*result, value) : *result + value;
         }
     }
@@ -46,7 +49,8 @@ void compute_expected(const char *name, const Arguments *host, double *expected)
         /* An odd step visits every row and column, and going backwards it meets the last corner. */
         long step = count * n.k > budget ? count * n.k / budget | 1 : 1, row = i == 0 ? count : n.w;
         for (long at = count - 1; at >= 0; at -= step)
-            ELEMENTS[i].at(host->host_in[0], host->host_in[1], expected, n.w, n.h, n.k, (int)(at % row), (int)(at / row));
+            ELEMENTS[i].at(host->host_in[0], host->host_in[1], expected, n.w, n.h, n.k,
+                           (int)(at % row), (int)(at / row));
         return;
     }
     if (strstr(name, "load"))

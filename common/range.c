@@ -51,7 +51,8 @@ static Interval wrapped(Interval a, unsigned scalar)
     Interval whole = whole_type(scalar);
     if (a.low >= whole.low && a.high <= whole.high)
         return a;
-    return is_point(a) ? point(((a.low - whole.low) & (whole.high - whole.low)) + whole.low) : whole;
+    return is_point(a) ? point(((a.low - whole.low) & (whole.high - whole.low)) + whole.low)
+                       : whole;
 }
 
 static Interval truth(bool certainly, bool possibly)
@@ -69,7 +70,8 @@ static Interval over_corners(brt_range_op op, Interval a, Interval b, Interval u
             value = op == BRT_RANGE_DIV ? x / y : x >> (int)y;
         else if (__builtin_mul_overflow(x, op == BRT_RANGE_MUL ? y : (Wide)1 << (int)y, &value))
             return unknown;
-        result = corner ? (Interval){least(result.low, value), most(result.high, value)} : point(value);
+        result =
+            corner ? (Interval){least(result.low, value), most(result.high, value)} : point(value);
     }
     return result;
 }
@@ -79,13 +81,16 @@ static Interval remainder_of(Interval a, Interval b)
     if (is_point(b) && a.low / b.low == a.high / b.low && (a.low >= 0 || a.high <= 0))
         return (Interval){a.low % b.low, a.high % b.low};
     Wide largest = most(b.high, -b.low) - 1;
-    return (Interval){a.low < 0 ? most(a.low, -largest) : 0, a.high > 0 ? least(a.high, largest) : 0};
+    return (Interval){a.low < 0 ? most(a.low, -largest) : 0,
+                      a.high > 0 ? least(a.high, largest) : 0};
 }
 
 static Interval bitwise(brt_range_op op, Interval a, Interval b, Interval whole)
 {
     if (is_point(a) && is_point(b))
-        return point(op == BRT_RANGE_AND ? a.low & b.low : op == BRT_RANGE_OR ? a.low | b.low : a.low ^ b.low);
+        return point(op == BRT_RANGE_AND  ? a.low & b.low
+                     : op == BRT_RANGE_OR ? a.low | b.low
+                                          : a.low ^ b.low);
     if (op == BRT_RANGE_AND && (a.low >= 0 || b.low >= 0))
         return (Interval){0, a.low < 0 ? b.high : b.low < 0 ? a.high : least(a.high, b.high)};
     if (a.low < 0 || b.low < 0)
@@ -166,7 +171,8 @@ static Interval position_in_group(const RangeQuery *query, int dimension, int co
 
 static Interval uniform(const RangeQuery *query, const brt_range_step *step)
 {
-    brt_slot slot = {(uint8_t)step->operands[0], (uint8_t)step->value, step->operands[1], step->operands[2]};
+    brt_slot slot = {(uint8_t)step->operands[0], (uint8_t)step->value, step->operands[1],
+                     step->operands[2]};
     int64_t bits;
     float real;
     if (!query->read_slot(query->context, slot, &bits))
@@ -174,10 +180,13 @@ static Interval uniform(const RangeQuery *query, const brt_range_step *step)
     if (step->op == BRT_RANGE_UNIFORM)
         return point(bits);
     memcpy(&real, &bits, sizeof real);
-    return real > -0x1p30f && real < 0x1p30f && real == (float)(int32_t)real ? point((int32_t)real) : whole_type(step->scalar);
+    return real > -0x1p30f && real < 0x1p30f && real == (float)(int32_t)real
+               ? point((int32_t)real)
+               : whole_type(step->scalar);
 }
 
-static Interval evaluate(const RangeQuery *query, const brt_range_step *step, const Interval *values, int corner)
+static Interval evaluate(const RangeQuery *query, const brt_range_step *step,
+                         const Interval *values, int corner)
 {
     brt_range_op op = step->op;
     switch (op) {
@@ -189,17 +198,23 @@ static Interval evaluate(const RangeQuery *query, const brt_range_step *step, co
     case BRT_RANGE_GROUP_POSITION: return position_in_group(query, (int)step->value, corner);
     default: break;
     }
-    Interval a = values[step->operands[0]], b = values[step->operands[1]], c = values[step->operands[2]];
+    Interval a = values[step->operands[0]], b = values[step->operands[1]],
+             c = values[step->operands[2]];
     if (is_empty(a) || is_empty(b) || is_empty(c))
         return NOTHING;
     switch (op) {
-    case BRT_RANGE_CONVERT: return step->scalar == BRT_SCALAR_BOOL ? arithmetic(BRT_RANGE_NE, a, point(0), a) : a;
-    case BRT_RANGE_SELECT: return a.low ? b : !a.high ? c : (Interval){least(b.low, c.low), most(b.high, c.high)};
+    case BRT_RANGE_CONVERT:
+        return step->scalar == BRT_SCALAR_BOOL ? arithmetic(BRT_RANGE_NE, a, point(0), a) : a;
+    case BRT_RANGE_SELECT:
+        return a.low ? b : !a.high ? c : (Interval){least(b.low, c.low), most(b.high, c.high)};
     case BRT_RANGE_SHRINKING: return (Interval){least(a.low, 0), most(a.high, 0)};
-    case BRT_RANGE_COUNTER: return counter(step, a, (Interval){b.low + c.low, b.high + c.low}, corner);
+    case BRT_RANGE_COUNTER:
+        return counter(step, a, (Interval){b.low + c.low, b.high + c.low}, corner);
     /* At a corner the guards are still to be tested, so they must not be assumed. */
-    case BRT_RANGE_AT_MOST: return corner == EVERYWHERE ? (Interval){a.low, least(a.high, b.high - step->value)} : a;
-    case BRT_RANGE_AT_LEAST: return corner == EVERYWHERE ? (Interval){most(a.low, b.low + step->value), a.high} : a;
+    case BRT_RANGE_AT_MOST:
+        return corner == EVERYWHERE ? (Interval){a.low, least(a.high, b.high - step->value)} : a;
+    case BRT_RANGE_AT_LEAST:
+        return corner == EVERYWHERE ? (Interval){most(a.low, b.low + step->value), a.high} : a;
     case BRT_RANGE_AND:
         if (step->scalar == BRT_SCALAR_BOOL)
             return truth(a.low && b.low, a.high && b.high);
@@ -240,12 +255,14 @@ int brt_doubtful_dimension(const brt_site *site, const Interval *bounds, const i
 static bool repeats_a_corner(const RangeQuery *query, int corner)
 {
     for (int d = 0; d < BRT_MAX_RANK; d++)
-        if (corner >> d & 1 && (query->knows_domain ? query->count[d] == 1 : d == 3 || query->group[d] <= 1))
+        if (corner >> d & 1 &&
+            (query->knows_domain ? query->count[d] == 1 : d == 3 || query->group[d] <= 1))
             return true;
     return false;
 }
 
-int brt_find_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents, Interval *scratch)
+int brt_find_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents,
+                     Interval *scratch)
 {
     for (int corner = 0; corner < CORNERS; corner++) {
         if (repeats_a_corner(query, corner))
@@ -270,35 +287,41 @@ bool brt_splits_group(const RangeQuery *query, unsigned condition, Interval *scr
 }
 
 /* The largest count along one dimension with which the site is certainly inside; or 0. */
-static int64_t largest_fit(RangeQuery query, const brt_site *site, const int64_t *extents, int dimension, Interval *scratch)
+static int64_t largest_fit(RangeQuery query, const brt_site *site, const int64_t *extents,
+                           int dimension, Interval *scratch)
 {
     int64_t fits = 0, overruns = query.count[dimension];
     while (overruns - fits > 1) {
         query.count[dimension] = fits + (overruns - fits) / 2;
         brt_bound_steps(&query, scratch);
-        *(brt_doubtful_dimension(site, scratch, extents) < 0 ? &fits : &overruns) = query.count[dimension];
+        *(brt_doubtful_dimension(site, scratch, extents) < 0 ? &fits : &overruns) =
+            query.count[dimension];
     }
     return fits;
 }
 
-void brt_describe_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents, int dimension,
-                          Interval *scratch, char *text, size_t size)
+void brt_describe_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents,
+                          int dimension, Interval *scratch, char *text, size_t size)
 {
     brt_bound_steps(query, scratch);
     Interval reach = scratch[site->subscripts[dimension]];
     char range[64], along[16] = "", has[48] = "", fit[80] = "";
     snprintf(range, sizeof range, "index %" PRId64, (int64_t)least(reach.low, INT64_MAX));
     if (!is_point(reach))
-        snprintf(range, sizeof range, "indices %" PRId64 "..%" PRId64, (int64_t)least(reach.low, INT64_MAX), (int64_t)least(reach.high, INT64_MAX));
+        snprintf(range, sizeof range, "indices %" PRId64 "..%" PRId64,
+                 (int64_t)least(reach.low, INT64_MAX), (int64_t)least(reach.high, INT64_MAX));
     if (site->rank > 1)
         snprintf(along, sizeof along, " along %c", "xyzw"[dimension]);
     if (extents[dimension] < INT64_MAX)
-        snprintf(has, sizeof has, ", which has %" PRId64 "%s", extents[dimension], site->rank > 1 ? " there" : " elements");
+        snprintf(has, sizeof has, ", which has %" PRId64 "%s", extents[dimension],
+                 site->rank > 1 ? " there" : " elements");
     for (int d = 0; d < BRT_MAX_RANK && query->knows_domain && !*fit; d++) {
         int64_t count = largest_fit(*query, site, extents, d, scratch);
         bool is_flat = query->count[1] == 1 && query->count[2] == 1 && query->count[3] == 1;
         if (count)
-            snprintf(fit, sizeof fit, "; the largest domain that fits is %" PRId64 "%s%.*s", count, is_flat ? "" : " along ", !is_flat, &"xyzw"[d]);
+            snprintf(fit, sizeof fit, "; the largest domain that fits is %" PRId64 "%s%.*s", count,
+                     is_flat ? "" : " along ", !is_flat, &"xyzw"[d]);
     }
-    snprintf(text, size, "%s %s%s of '%s'%s%s", site->writes ? "write" : "read", range, along, site->array, has, fit);
+    snprintf(text, size, "%s %s%s of '%s'%s%s", site->writes ? "write" : "read", range, along,
+             site->array, has, fit);
 }

@@ -33,13 +33,14 @@ int brt_doubtful_dimension(const brt_site *site, const Interval *bounds, const i
 
 /* Looks for an instance, at a corner of the domain, that certainly makes this access and is
    certainly out of range. Returns the dimension, or -1. `scratch` is as long as the steps. */
-int brt_find_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents, Interval *scratch);
+int brt_find_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents,
+                     Interval *scratch);
 
 /* Whether the condition certainly differs between a group's first and last instances. */
 bool brt_splits_group(const RangeQuery *query, unsigned condition, Interval *scratch);
 
 /* Says what is reached and what there is, and which domain would fit. */
-void brt_describe_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents, int dimension,
-                          Interval *scratch, char *text, size_t size);
+void brt_describe_overrun(const RangeQuery *query, const brt_site *site, const int64_t *extents,
+                          int dimension, Interval *scratch, char *text, size_t size);
 
 #endif

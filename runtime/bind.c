@@ -6,34 +6,42 @@
 
 static brt_status bind_host_array(Launch *launch, const brt_parameter *parameter, Binding *binding)
 {
-    brt_status status = brt_new_scratch(launch->device, parameter->type, parameter->rank, parameter->extents, &binding->view);
+    brt_status status = brt_new_scratch(launch->device, parameter->type, parameter->rank,
+                                        parameter->extents, &binding->view);
     binding->scratch = binding->view.storage;
     return status == BRT_OK ? brt_write_view(&binding->view, binding->value) : status;
 }
 
-static brt_status bind_stream(const Launch *launch, const brt_parameter *parameter, const brt_stream *stream, Binding *binding)
+static brt_status bind_stream(const Launch *launch, const brt_parameter *parameter,
+                              const brt_stream *stream, Binding *binding)
 {
     TRY(brt_require_usable(stream, parameter->name));
     const View *view = &stream->view;
     if (view->storage->device != launch->device)
-        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' is on %s, but other arguments are on %s", parameter->name,
-                        view->storage->device->name, launch->device->name);
+        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' is on %s, but other arguments are on %s",
+                        parameter->name, view->storage->device->name, launch->device->name);
     if (!brt_types_match(view->storage->type, parameter->type))
-        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' needs a stream of %s, but was given one of %s%s", parameter->name,
-                        parameter->type_name, brt_type_text(view->storage->type).text,
-                        (uint32_t)view->storage->type == (uint32_t)parameter->type ? " with other members" : "");
+        return brt_fail(
+            BRT_ERROR_ARGUMENT, "'%s' needs a stream of %s, but was given one of %s%s",
+            parameter->name, parameter->type_name, brt_type_text(view->storage->type).text,
+            (uint32_t)view->storage->type == (uint32_t)parameter->type ? " with other members"
+                                                                       : "");
     bool rank_fits = view->rank >= parameter->rank || parameter->role == BRT_ROLE_GATHER;
-    for (unsigned d = parameter->rank; d > 0 && d < view->rank && !(parameter->uses & BRT_USE_PUSHED); d++)
+    for (unsigned d = parameter->rank;
+         d > 0 && d < view->rank && !(parameter->uses & BRT_USE_PUSHED); d++)
         rank_fits &= view->extent[d] == 1;
     if (!rank_fits)
-        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' has %u dimension%s, but was given a stream of %s", parameter->name,
-                            parameter->rank, parameter->rank == 1 ? "" : "s", brt_shape_text(view->rank, view->extent).text);
+        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' has %u dimension%s, but was given a stream of %s",
+                        parameter->name, parameter->rank, parameter->rank == 1 ? "" : "s",
+                        brt_shape_text(view->rank, view->extent).text);
     if (view->rank < parameter->rank && brt_first_time(launch->kernel, ONCE_RANK))
-        brt_warn("%s: '%s' has %u dimensions, but was given a stream of %u; its slower subscripts all read as 0",
+        brt_warn("%s: '%s' has %u dimensions, but was given a stream of %u; its slower subscripts "
+                 "all read as 0",
                  launch->kernel->name, parameter->name, parameter->rank, view->rank);
     for (unsigned d = 0; d < view->rank && parameter->uses & BRT_USE_ROUNDED; d++)
         if (view->extent[d] > INT32_MAX)
-            return brt_fail(BRT_ERROR_DOMAIN, "'%s' has %s elements, which is more than a float subscript can reach",
+            return brt_fail(BRT_ERROR_DOMAIN,
+                            "'%s' has %s elements, which is more than a float subscript can reach",
                             parameter->name, brt_shape_text(view->rank, view->extent).text);
     binding->view = *view;
     binding->launch_limit = stream->launch_limit;
@@ -47,7 +55,8 @@ brt_status brt_bind(Launch *launch, const brt_argument *arguments)
     for (unsigned i = 0; i < count; i++) {
         const brt_parameter *parameter = &kernel->parameters[i];
         launch->bindings[i].value = arguments[i].host;
-        if (!arguments[i].host && parameter->role == BRT_ROLE_OUTPUT && !arguments[i].stream && kernel->traits & BRT_TRAIT_REDUCES)
+        if (!arguments[i].host && parameter->role == BRT_ROLE_OUTPUT && !arguments[i].stream &&
+            kernel->traits & BRT_TRAIT_REDUCES)
             return brt_fail(BRT_ERROR_ARGUMENT, "the target '%s' is null", parameter->name);
         if (!arguments[i].host)
             TRY(bind_stream(launch, parameter, arguments[i].stream, &launch->bindings[i]));
@@ -89,14 +98,17 @@ static brt_status check_resize(const Launch *launch, const char *name, const Vie
         int64_t from = view->extent[d], to = shape[d], product;
         whole_ratio &= from % to == 0 || to % from == 0;
         /* Across ranks only repeating makes sense: a row for every row, or one value for all. */
-        fits = (view->rank == launch->rank || from == to || from == 1) && !__builtin_mul_overflow(from, to, &product);
+        fits = (view->rank == launch->rank || from == to || from == 1) &&
+               !__builtin_mul_overflow(from, to, &product);
     }
     if (!fits)
-        return brt_fail(BRT_ERROR_ARGUMENT, "the input '%s' is %s, which cannot be resized to %s", name,
-                        brt_shape_text(view->rank, view->extent).text, brt_shape_text(launch->rank, shape).text);
+        return brt_fail(BRT_ERROR_ARGUMENT, "the input '%s' is %s, which cannot be resized to %s",
+                        name, brt_shape_text(view->rank, view->extent).text,
+                        brt_shape_text(launch->rank, shape).text);
     if (!whole_ratio && brt_first_time(launch->kernel, ONCE_RESIZE))
-        brt_warn("%s: the input '%s' is resized from %s to %s, which is not a whole ratio", launch->kernel->name, name,
-                 brt_shape_text(view->rank, view->extent).text, brt_shape_text(launch->rank, shape).text);
+        brt_warn("%s: the input '%s' is resized from %s to %s, which is not a whole ratio",
+                 launch->kernel->name, name, brt_shape_text(view->rank, view->extent).text,
+                 brt_shape_text(launch->rank, shape).text);
     return BRT_OK;
 }
 
@@ -131,8 +143,9 @@ static bool is_overwritten_early(const Launch *launch, unsigned reader)
         if (!brt_writes(&kernel->parameters[i]) || written->storage != read->storage ||
             written->offset > last_element(read) || read->offset > last_element(written))
             continue;
-        if (kernel->parameters[reader].role != BRT_ROLE_INPUT || kernel->parameters[i].role != BRT_ROLE_OUTPUT ||
-            written->offset != read->offset || !brt_same_extents(written->extent, read->extent))
+        if (kernel->parameters[reader].role != BRT_ROLE_INPUT ||
+            kernel->parameters[i].role != BRT_ROLE_OUTPUT || written->offset != read->offset ||
+            !brt_same_extents(written->extent, read->extent))
             return true;
     }
     return false;
@@ -157,7 +170,8 @@ brt_status brt_prepare_inputs(Launch *launch)
         TRY(brt_materialize(binding->view.storage, false));
         for (int d = 0; d < BRT_MAX_RANK; d++)
             binding->unresized[d] = binding->view.extent[d];
-        if (parameter->role == BRT_ROLE_INPUT && !brt_same_extents(binding->view.extent, launch->geometry[BRT_SLOT_SHAPE]))
+        if (parameter->role == BRT_ROLE_INPUT &&
+            !brt_same_extents(binding->view.extent, launch->geometry[BRT_SLOT_SHAPE]))
             TRY(resize(launch, parameter->name, binding));
         else if (is_overwritten_early(launch, i))
             TRY(brt_bind_copy(binding));

@@ -13,10 +13,12 @@ static bool should_stream(const Launch *launch)
             continue;
         element_bytes += BRT_SIZE_OF(parameter->type);
         for (unsigned j = 0; j < kernel->parameter_count && parameter->role == BRT_ROLE_OUTPUT; j++)
-            if (j == i ? parameter->uses & BRT_USE_READS : launch->bindings[j].view.storage == launch->bindings[i].view.storage)
+            if (j == i ? parameter->uses & BRT_USE_READS
+                       : launch->bindings[j].view.storage == launch->bindings[i].view.storage)
                 return false;
     }
-    return element_bytes * (size_t)brt_volume(launch->geometry[BRT_SLOT_COUNT]) > launch->device->cache_bytes;
+    return element_bytes * (size_t)brt_volume(launch->geometry[BRT_SLOT_COUNT]) >
+           launch->device->cache_bytes;
 }
 
 static bool is_exclusive(const Launch *launch)
@@ -31,8 +33,10 @@ static bool is_exclusive(const Launch *launch)
 static bool gathers_align(const Launch *launch, unsigned width)
 {
     int64_t starts = launch->geometry[BRT_SLOT_ORIGIN][0] | launch->geometry[BRT_SLOT_ORIGIN][1];
-    for (const brt_site *site = launch->kernel->sites; site < launch->kernel->sites + launch->kernel->site_count; site++) {
-        const View *view = brt_is_gather(launch->kernel, site) ? &launch->bindings[site->parameter].view : NULL;
+    for (const brt_site *site = launch->kernel->sites;
+         site < launch->kernel->sites + launch->kernel->site_count; site++) {
+        const View *view =
+            brt_is_gather(launch->kernel, site) ? &launch->bindings[site->parameter].view : NULL;
         for (unsigned d = 0; view && site->follows_position && d < site->rank; d++)
             starts |= d ? view->stride[d] : view->offset;
     }
@@ -43,9 +47,11 @@ static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 {
     unsigned width = schedule->block[0];
     bool moves_back = schedule->plan == BRT_PLAN_STAGED || schedule->plan == BRT_PLAN_PANELS;
-    return (!moves_back || launch->geometry[BRT_SLOT_COUNT][0] % width == 0) && brt_tiles_align(launch, BRT_ROLE_OUTPUT, width) &&
+    return (!moves_back || launch->geometry[BRT_SLOT_COUNT][0] % width == 0) &&
+           brt_tiles_align(launch, BRT_ROLE_OUTPUT, width) &&
            (!launch->device->runs_gpu_schedules ||
-            (brt_tiles_align(launch, BRT_ROLE_INPUT, width) && (schedule->block[1] == 1 || gathers_align(launch, width))));
+            (brt_tiles_align(launch, BRT_ROLE_INPUT, width) &&
+             (schedule->block[1] == 1 || gathers_align(launch, width))));
 }
 
 /* A larger tile saves work, but on a GPU it must leave enough work-items to go round. */
@@ -53,18 +59,28 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
 {
     enum { STAGED_ITEMS_PER_UNIT = 192, ITEMS_PER_UNIT = 448 };
     const brt_device *device = launch->device;
-    const int64_t *count = launch->geometry[BRT_SLOT_COUNT], width = schedule->block[0], height = schedule->block[1];
-    int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1, tiles = brt_volume(count) / (width * height);
-    bool fits = count[0] >= side * width && count[1] >= side * height, on_gpu = device->runs_gpu_schedules;
-    bool fills = !device->is_gpu || brt_settings()->schedule_class || tiles >= (int64_t)device->units * (side > 1 ? STAGED_ITEMS_PER_UNIT : ITEMS_PER_UNIT);
+    const int64_t *count = launch->geometry[BRT_SLOT_COUNT], width = schedule->block[0],
+                  height = schedule->block[1];
+    int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1,
+            tiles = brt_volume(count) / (width * height);
+    bool fits = count[0] >= side * width && count[1] >= side * height,
+         on_gpu = device->runs_gpu_schedules;
+    bool fills =
+        !device->is_gpu || brt_settings()->schedule_class ||
+        tiles >= (int64_t)device->units * (side > 1 ? STAGED_ITEMS_PER_UNIT : ITEMS_PER_UNIT);
     switch (schedule->plan) {
     case BRT_PLAN_WIDE:
-        return on_gpu && fits && (launch->kernel->traits & BRT_TRAIT_LOOPS || height > 1 ? fills : is_aligned(launch, schedule));
+        return on_gpu && fits &&
+               (launch->kernel->traits & BRT_TRAIT_LOOPS || height > 1
+                    ? fills
+                    : is_aligned(launch, schedule));
     case BRT_PLAN_STAGED:
-        return on_gpu && fits && device->max_group >= BRT_WORK_GROUP && schedule->shared_bytes <= device->shared_bytes &&
+        return on_gpu && fits && device->max_group >= BRT_WORK_GROUP &&
+               schedule->shared_bytes <= device->shared_bytes &&
                (fills || schedule[-1].plan != BRT_PLAN_STAGED);
     case BRT_PLAN_LANES: return !on_gpu && (height == 1 || fits);
-    case BRT_PLAN_PANELS: return !on_gpu && fits && (width == BRT_CPU_LANES || device->float_lanes >= BRT_CPU_LANES);
+    case BRT_PLAN_PANELS:
+        return !on_gpu && fits && (width == BRT_CPU_LANES || device->float_lanes >= BRT_CPU_LANES);
     default: return false;
     }
 }
@@ -72,9 +88,11 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
 const brt_schedule *brt_choose_schedule(Launch *launch)
 {
     const brt_kernel *kernel = launch->kernel;
-    const brt_schedule *plain = &kernel->schedules[0], *schedule = plain + kernel->schedule_count - 1;
+    const brt_schedule *plain = &kernel->schedules[0],
+                       *schedule = plain + kernel->schedule_count - 1;
     const unsigned rare = FLAG(RESIZED) | FLAG(CHECK_GATHER) | FLAG(EXCLUSIVE);
-    launch->flags |= (is_exclusive(launch) ? FLAG(EXCLUSIVE) : 0) | (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
+    launch->flags |= (is_exclusive(launch) ? FLAG(EXCLUSIVE) : 0) |
+                     (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
     if (brt_settings()->plain || (launch->flags ^ FLAG(EXCLUSIVE)) & plain->flags & rare)
         return plain;
     while (schedule > plain && !suits(launch, schedule))

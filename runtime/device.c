@@ -12,7 +12,8 @@ static brt_device devices[MAX_DEVICES];
 static unsigned device_count;
 static _Thread_local brt_device *thread_device;
 
-#define QUERY(name, variable) (clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL) == CL_SUCCESS)
+#define QUERY(name, variable)                                                                      \
+    (clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL) == CL_SUCCESS)
 
 /* A device that cannot be described cannot be used. */
 static bool describe(cl_device_id id, brt_device *device)
@@ -26,13 +27,18 @@ static bool describe(cl_device_id id, brt_device *device)
     char name[1024];
     *device = (brt_device){.id = id};
     if (!QUERY(CL_DEVICE_TYPE, type) || !QUERY(CL_DEVICE_AVAILABLE, available) || !available ||
-        !QUERY(CL_DEVICE_COMPILER_AVAILABLE, compiles) || !compiles || !QUERY(CL_DEVICE_NAME, name) ||
-        !QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, unified) || !QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units) ||
-        !QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz) || !QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, allocation) ||
-        !QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, memory) || !QUERY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache) ||
+        !QUERY(CL_DEVICE_COMPILER_AVAILABLE, compiles) || !compiles ||
+        !QUERY(CL_DEVICE_NAME, name) || !QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, unified) ||
+        !QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units) ||
+        !QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz) ||
+        !QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, allocation) ||
+        !QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, memory) ||
+        !QUERY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache) ||
         !QUERY(CL_DEVICE_LOCAL_MEM_SIZE, shared) || !QUERY(CL_DEVICE_SINGLE_FP_CONFIG, singles) ||
-        !QUERY(CL_DEVICE_DOUBLE_FP_CONFIG, doubles) || !QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) ||
-        !QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, items) || !QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, device->float_lanes))
+        !QUERY(CL_DEVICE_DOUBLE_FP_CONFIG, doubles) ||
+        !QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) ||
+        !QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, items) ||
+        !QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, device->float_lanes))
         return false;
 
     for (size_t i = 0; name[i] && i + 1 < sizeof device->name; i++)
@@ -45,7 +51,8 @@ static bool describe(cl_device_id id, brt_device *device)
     device->shares_host_memory = !device->runs_gpu_schedules && (unified || !device->is_gpu);
     /* Only NVIDIA's driver says; the query fails elsewhere. */
     cl_bool has_watchdog;
-    device->may_have_watchdog = device->is_gpu && (!QUERY(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, has_watchdog) || has_watchdog);
+    device->may_have_watchdog =
+        device->is_gpu && (!QUERY(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, has_watchdog) || has_watchdog);
     device->has_doubles = doubles != 0;
     device->rounds_division = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     device->units = units ? units : 1;
@@ -54,7 +61,8 @@ static bool describe(cl_device_id id, brt_device *device)
     device->cache_bytes = (size_t)cache;
     device->shared_bytes = (size_t)shared;
     /* Any GPU before any CPU, and a card before a GPU in the processor. */
-    device->power = (uint64_t)device->is_gpu << 63 | (uint64_t)!unified << 62 | (uint64_t)units * megahertz;
+    device->power =
+        (uint64_t)device->is_gpu << 63 | (uint64_t)!unified << 62 | (uint64_t)units * megahertz;
     return true;
 }
 
@@ -79,7 +87,8 @@ static void find_devices(void)
     for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS; p++) {
         cl_device_id ids[MAX_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) == CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) ==
+            CL_SUCCESS)
             for (cl_uint i = 0; i < count && i < MAX_DEVICES; i++)
                 add_device(ids[i]);
     }
@@ -125,18 +134,22 @@ brt_status brt_choose_device(brt_device **device)
         return brt_fail(BRT_ERROR_NO_DEVICE,
                         "no OpenCL device was found; install your GPU's OpenCL driver, or PoCL to "
                         "run on the CPU (Debian and Ubuntu: apt install pocl-opencl-icd)");
-    DeviceClass wanted = settings->prefers_gpu && !devices[0].is_gpu ? CLASS_ANY : settings->device_class;
+    DeviceClass wanted =
+        settings->prefers_gpu && !devices[0].is_gpu ? CLASS_ANY : settings->device_class;
     long matches = 0;
     for (unsigned i = 0; i < device_count; i++) {
-        if ((wanted == CLASS_ANY || devices[i].is_gpu == (wanted == CLASS_GPU)) && matches++ >= settings->adapter) {
+        if ((wanted == CLASS_ANY || devices[i].is_gpu == (wanted == CLASS_GPU)) &&
+            matches++ >= settings->adapter) {
             *device = &devices[i];
             return BRT_OK;
         }
     }
     if (matches)
-        return brt_fail(BRT_ERROR_NO_DEVICE, "BRT_ADAPTER is %ld, but the last device is number %ld",
-                        settings->adapter, matches - 1);
-    return brt_fail(BRT_ERROR_NO_DEVICE, "BRT_RUNTIME asks for a %s, but OpenCL has none; install %s",
+        return brt_fail(BRT_ERROR_NO_DEVICE,
+                        "BRT_ADAPTER is %ld, but the last device is number %ld", settings->adapter,
+                        matches - 1);
+    return brt_fail(BRT_ERROR_NO_DEVICE,
+                    "BRT_RUNTIME asks for a %s, but OpenCL has none; install %s",
                     wanted == CLASS_GPU ? "GPU" : "CPU",
                     wanted == CLASS_GPU ? "your GPU's OpenCL driver" : "PoCL (pocl-opencl-icd)");
 }

@@ -49,7 +49,8 @@ static brt_domain *next_domain(const brt_kernel *kernel)
 {
     NextDomain **link = link_to(kernel);
     if (!*link && (*link = malloc(sizeof **link)))
-        **link = (NextDomain){NULL, kernel, {BRT_MAX_RANK, {0}, {THE_REST, THE_REST, THE_REST, THE_REST}}};
+        **link = (NextDomain){
+            NULL, kernel, {BRT_MAX_RANK, {0}, {THE_REST, THE_REST, THE_REST, THE_REST}}};
     if (!*link)
         lost_domain = kernel;
     return *link ? &(*link)->domain : NULL;
@@ -103,10 +104,12 @@ static brt_status check_outputs(const Launch *launch, const char *leader)
     const int64_t *shape = launch->geometry[BRT_SLOT_SHAPE];
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
         const View *view = &launch->bindings[i].view;
-        if (launch->kernel->parameters[i].role == BRT_ROLE_OUTPUT && !brt_same_extents(view->extent, shape))
-            return brt_fail(BRT_ERROR_ARGUMENT, "the outputs differ in shape: '%s' is %s and '%s' is %s", leader,
-                            brt_shape_text(launch->rank, shape).text, launch->kernel->parameters[i].name,
-                            brt_shape_text(view->rank, view->extent).text);
+        if (launch->kernel->parameters[i].role == BRT_ROLE_OUTPUT &&
+            !brt_same_extents(view->extent, shape))
+            return brt_fail(
+                BRT_ERROR_ARGUMENT, "the outputs differ in shape: '%s' is %s and '%s' is %s",
+                leader, brt_shape_text(launch->rank, shape).text,
+                launch->kernel->parameters[i].name, brt_shape_text(view->rank, view->extent).text);
     }
     return BRT_OK;
 }
@@ -116,22 +119,28 @@ static brt_status apply_domain(Launch *launch, const brt_domain *domain, const c
 {
     const size_t FARTHEST = (size_t)1 << 62;
     const int64_t *shape = launch->geometry[BRT_SLOT_SHAPE];
-    int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT], volume = 1;
+    int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT],
+            volume = 1;
     if (domain->rank < 1 || domain->rank > BRT_MAX_RANK || (bound && domain->rank < launch->rank))
-        return brt_fail(BRT_ERROR_DOMAIN, "the domain has %u dimensions, but needs %u", domain->rank, launch->rank);
+        return brt_fail(BRT_ERROR_DOMAIN, "the domain has %u dimensions, but needs %u",
+                        domain->rank, launch->rank);
     launch->has_own_domain = true;
     for (unsigned d = 0; d < BRT_MAX_RANK; d++) {
-        size_t offset = d < domain->rank ? domain->offset[d] : 0, size = d < domain->rank ? domain->count[d] : 1;
+        size_t offset = d < domain->rank ? domain->offset[d] : 0,
+               size = d < domain->rank ? domain->count[d] : 1;
         if (size == THE_REST && domain->rank == BRT_MAX_RANK && offset <= (size_t)shape[d])
             size = (size_t)shape[d] - offset;
         origin[d] = (int64_t)offset;
         count[d] = (int64_t)size;
-        if (offset >= FARTHEST || size >= FARTHEST || __builtin_mul_overflow(volume, count[d], &volume))
-            return brt_fail(BRT_ERROR_DOMAIN, "the domain is too large: %" PRId64 " from %" PRId64 " along %c",
+        if (offset >= FARTHEST || size >= FARTHEST ||
+            __builtin_mul_overflow(volume, count[d], &volume))
+            return brt_fail(BRT_ERROR_DOMAIN,
+                            "the domain is too large: %" PRId64 " from %" PRId64 " along %c",
                             count[d], origin[d], "xyzw"[d]);
         if (bound && origin[d] + count[d] > shape[d])
-            return brt_fail(BRT_ERROR_DOMAIN, "the domain covers [%zu, %zu) along %c, but '%s' is %s", offset,
-                            offset + size, "xyzw"[d], bound, brt_shape_text(launch->rank, shape).text);
+            return brt_fail(
+                BRT_ERROR_DOMAIN, "the domain covers [%zu, %zu) along %c, but '%s' is %s", offset,
+                offset + size, "xyzw"[d], bound, brt_shape_text(launch->rank, shape).text);
     }
     return BRT_OK;
 }
@@ -139,16 +148,20 @@ static brt_status apply_domain(Launch *launch, const brt_domain *domain, const c
 static brt_status check_groups(const Launch *launch)
 {
     const unsigned *group = launch->kernel->group;
-    const int64_t *count = launch->geometry[BRT_SLOT_COUNT], size[] = {group[0], group[1], group[2], 1};
+    const int64_t *count = launch->geometry[BRT_SLOT_COUNT],
+                  size[] = {group[0], group[1], group[2], 1};
     if (!(launch->kernel->traits & BRT_TRAIT_SYNC))
         return BRT_OK;
-    bool is_whole = brt_volume(size) == size[0]
-                        ? brt_volume(count) % size[0] == 0
-                        : count[0] % size[0] == 0 && count[1] % size[1] == 0 && count[2] % size[2] == 0;
+    bool is_whole =
+        brt_volume(size) == size[0]
+            ? brt_volume(count) % size[0] == 0
+            : count[0] % size[0] == 0 && count[1] % size[1] == 0 && count[2] % size[2] == 0;
     if (is_whole)
         return BRT_OK;
-    return brt_fail(BRT_ERROR_DOMAIN, "it uses syncGroup(), so its domain must be whole groups of %s, which %s is not",
-                    brt_shape_text(1, size).text, brt_shape_text(1, count).text);
+    return brt_fail(
+        BRT_ERROR_DOMAIN,
+        "it uses syncGroup(), so its domain must be whole groups of %s, which %s is not",
+        brt_shape_text(1, size).text, brt_shape_text(1, count).text);
 }
 
 brt_status brt_check_positions(const Launch *launch)
@@ -156,14 +169,17 @@ brt_status brt_check_positions(const Launch *launch)
     for (unsigned d = 0; d < BRT_MAX_RANK; d++) {
         unsigned bits = launch->kernel->position_bits[d];
         int64_t end = launch->geometry[BRT_SLOT_ORIGIN][d] + launch->geometry[BRT_SLOT_COUNT][d];
-        for (unsigned i = 0; bits && launch->flags & FLAG(RESIZED) && i < launch->kernel->parameter_count; i++)
+        for (unsigned i = 0;
+             bits && launch->flags & FLAG(RESIZED) && i < launch->kernel->parameter_count; i++)
             if (launch->kernel->parameters[i].role == BRT_ROLE_INPUT)
                 end = brt_max(end, launch->bindings[i].unresized[d]);
         bool is_int = bits == 31;
         int64_t limit = is_int ? INT32_MAX : ((int64_t)1 << bits) + 1;
         if (bits && end > limit)
-            return brt_fail(BRT_ERROR_DOMAIN, "the domain reaches %" PRId64 " along %c, but %s is exact only up to %" PRId64,
-                            end - 1, "xyzw"[d], is_int ? "instance()" : "the float from indexof", limit - 1);
+            return brt_fail(
+                BRT_ERROR_DOMAIN,
+                "the domain reaches %" PRId64 " along %c, but %s is exact only up to %" PRId64,
+                end - 1, "xyzw"[d], is_int ? "instance()" : "the float from indexof", limit - 1);
     }
     return BRT_OK;
 }
@@ -174,10 +190,12 @@ brt_status brt_find_domain(Launch *launch, const brt_domain *domain)
     const Binding *binding = leader < 0 ? NULL : &launch->bindings[leader];
     const brt_parameter *parameter = leader < 0 ? NULL : &launch->kernel->parameters[leader];
     if (!binding && !domain)
-        return brt_fail(BRT_ERROR_DOMAIN, "it has no stream to take a shape from, so it needs a domain");
+        return brt_fail(BRT_ERROR_DOMAIN,
+                        "it has no stream to take a shape from, so it needs a domain");
     launch->rank = binding ? binding->view.rank : 1;
     for (int d = 0; d < BRT_MAX_RANK; d++)
-        launch->geometry[BRT_SLOT_SHAPE][d] = launch->geometry[BRT_SLOT_COUNT][d] = binding ? binding->view.extent[d] : 1;
+        launch->geometry[BRT_SLOT_SHAPE][d] = launch->geometry[BRT_SLOT_COUNT][d] =
+            binding ? binding->view.extent[d] : 1;
     if (parameter)
         TRY(check_outputs(launch, parameter->name));
 
@@ -189,6 +207,7 @@ brt_status brt_find_domain(Launch *launch, const brt_domain *domain)
         }
     }
     if (domain)
-        TRY(apply_domain(launch, domain, parameter && brt_is_elementwise(parameter) ? parameter->name : NULL));
+        TRY(apply_domain(launch, domain,
+                         parameter && brt_is_elementwise(parameter) ? parameter->name : NULL));
     return check_groups(launch);
 }

@@ -31,7 +31,8 @@ brt_status brt_opencl_failure(cl_int code, const char *call);
 #define OPENCL(function, ...) brt_check_opencl(function(__VA_ARGS__), #function)
 
 /* Nothing can be done about a release that fails, and no result depends on it. */
-#define RELEASE(function, object) (function(object) == CL_SUCCESS ? (void)0 : brt_log("%s failed", #function))
+#define RELEASE(function, object)                                                                  \
+    (function(object) == CL_SUCCESS ? (void)0 : brt_log("%s failed", #function))
 
 static inline brt_status brt_check_opencl(cl_int code, const char *call)
 {

@@ -9,7 +9,7 @@ enum {
     MOST_WORK_ITEMS = 1 << 30,  /* in one launch, as some drivers count them in 32 bits */
     CHUNKS_PER_UNIT = 16,       /* evens out the load on a CPU */
     SLICED_CHUNKS_PER_UNIT = 1024,
-    LIGHT_CHUNK = 1 << 14,      /* the fewest instances without loops that are worth a thread */
+    LIGHT_CHUNK = 1 << 14, /* the fewest instances without loops that are worth a thread */
 };
 
 /* The box [origin, origin + count), and how much of it one work-group covers. */
@@ -28,7 +28,8 @@ const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan)
 
 bool brt_tiles_align(const Launch *launch, brt_role role, unsigned width)
 {
-    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT];
+    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN],
+                  *count = launch->geometry[BRT_SLOT_COUNT];
     bool is_reduced = role == BRT_ROLE_INPUT && launch->kernel->traits & BRT_TRAIT_REDUCES;
     int64_t starts = 0;
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
@@ -65,8 +66,11 @@ static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
     int64_t size = (int64_t)(grid->local[0] = group_size(variant));
     int64_t shift = brt_min(log2_up(brt_divide_up(grid->count[0], block[0])), log2_up(size));
     /* Neighbouring rows tend to gather the same elements. */
-    if (launch->kernel->traits & BRT_TRAIT_POSITION && grid->count[1] >= PATCH_ROWS * (int64_t)block[1])
-        shift = brt_min(shift, launch->kernel->traits & BRT_TRAIT_TRANSPOSES && block[1] > 1 ? SQUARE_SHIFT : PATCH_SHIFT);
+    if (launch->kernel->traits & BRT_TRAIT_POSITION &&
+        grid->count[1] >= PATCH_ROWS * (int64_t)block[1])
+        shift = brt_min(shift, launch->kernel->traits & BRT_TRAIT_TRANSPOSES && block[1] > 1
+                                   ? SQUARE_SHIFT
+                                   : PATCH_SHIFT);
     launch->geometry[BRT_SLOT_CHUNK][0] = shift;
     grid->cover[0] = (int64_t)block[0] << shift;
     grid->cover[1] = block[1] * (size >> shift);
@@ -81,23 +85,27 @@ static int64_t chunk_of(const Launch *launch, int64_t instances)
     return launch->kernel->traits & BRT_TRAIT_LOOPS ? chunk : brt_max(chunk, LIGHT_CHUNK);
 }
 
-static void set_chunk(Launch *launch, const brt_schedule *schedule, Grid *grid, int64_t columns, int64_t rows)
+static void set_chunk(Launch *launch, const brt_schedule *schedule, Grid *grid, int64_t columns,
+                      int64_t rows)
 {
     for (int d = 0; d < 2; d++)
-        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] = brt_divide_up(d ? rows : columns, schedule->block[d]) * schedule->block[d];
+        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] =
+            brt_divide_up(d ? rows : columns, schedule->block[d]) * schedule->block[d];
 }
 
 static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid)
 {
     int64_t chunk = chunk_of(launch, brt_volume(grid->count));
-    set_chunk(launch, schedule, grid, brt_min(chunk, grid->count[0]), brt_max(1, chunk / grid->count[0]));
+    set_chunk(launch, schedule, grid, brt_min(chunk, grid->count[0]),
+              brt_max(1, chunk / grid->count[0]));
 }
 
 /* As many rows as one panel may serve, in equal parts. */
 static void plan_panels(Launch *launch, const brt_schedule *schedule, Grid *grid)
 {
     int64_t rows = brt_divide_up(grid->count[1], brt_divide_up(grid->count[1], BRT_PANEL_ROWS));
-    set_chunk(launch, schedule, grid, brt_max(1, chunk_of(launch, brt_volume(grid->count)) / rows), rows);
+    set_chunk(launch, schedule, grid, brt_max(1, chunk_of(launch, brt_volume(grid->count)) / rows),
+              rows);
 }
 
 /* The launch runs over row-major numbers. */
@@ -115,12 +123,14 @@ static brt_status plan_groups(const Launch *launch, const Variant *variant, Grid
     const unsigned *group = launch->kernel->group;
     size_t size = (size_t)group[0] * group[1] * group[2];
     if (size > variant->max_group)
-        return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups hold %zu instances, but %s allows it %zu", size,
+        return brt_fail(BRT_ERROR_UNSUPPORTED,
+                        "its groups hold %zu instances, but %s allows it %zu", size,
                         launch->device->name, variant->max_group);
     for (int d = 0; d < 3; d++) {
         if (group[d] > launch->device->max_items[d])
-            return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups span %u along %c, but %s allows %zu", group[d],
-                            "xyz"[d], launch->device->name, launch->device->max_items[d]);
+            return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups span %u along %c, but %s allows %zu",
+                            group[d], "xyz"[d], launch -> device -> name,
+                            launch -> device -> max_items[d]);
         grid->cover[d] = (int64_t)(grid->local[d] = group[d]);
     }
     if (size == group[0])
@@ -164,10 +174,15 @@ int64_t brt_slot_value(const Launch *launch, brt_slot slot)
     const Binding *binding = &launch->bindings[slot.parameter];
     int64_t word = 0;
     switch (slot.kind) {
-    case BRT_SLOT_BUFFER: memcpy(&word, &binding->view.storage->buffer.memory, sizeof(cl_mem)); return word;
+    case BRT_SLOT_BUFFER:
+        memcpy(&word, &binding->view.storage->buffer.memory, sizeof(cl_mem));
+        return word;
     case BRT_SLOT_FAULTS: memcpy(&word, &launch->device->faults, sizeof(cl_mem)); return word;
-    case BRT_SLOT_VALUE: memcpy(&word, (const char *)binding->value + slot.index, slot.size); return word;
-    case BRT_SLOT_FAULT_INDEX: return launch->watch ? (int64_t)(launch->watch - 1) * BRT_FAULT_WORDS : 0;
+    case BRT_SLOT_VALUE:
+        memcpy(&word, (const char *)binding->value + slot.index, slot.size);
+        return word;
+    case BRT_SLOT_FAULT_INDEX:
+        return launch->watch ? (int64_t)(launch->watch - 1) * BRT_FAULT_WORDS : 0;
     case BRT_SLOT_OFFSET: return binding->view.offset;
     case BRT_SLOT_STRIDE: return binding->view.stride[slot.index];
     case BRT_SLOT_EXTENT: return brt_max(binding->view.extent[slot.index], 1);
@@ -187,7 +202,8 @@ static brt_status set_arguments(const Launch *launch, Variant *variant)
         if (remembers && slot.size && value == variant->arguments[i])
             continue;
         variant->arguments[i] = value;
-        TRY(OPENCL(clSetKernelArg, variant->kernel, i, slot.size ? slot.size : sizeof(cl_mem), &value));
+        TRY(OPENCL(clSetKernelArg, variant->kernel, i, slot.size ? slot.size : sizeof(cl_mem),
+                   &value));
     }
     variant->has_arguments = true;
     return BRT_OK;
@@ -195,19 +211,22 @@ static brt_status set_arguments(const Launch *launch, Variant *variant)
 
 /* Sets START and END to the largest box of at most `budget` work-groups that begins with group
    number `first`, and returns how many it holds. */
-static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t budget, size_t global[3])
+static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t budget,
+                        size_t global[3])
 {
     int64_t taken[BRT_MAX_RANK], total = 1;
     bool rows_are_whole = true;
     for (int d = 0; d < BRT_MAX_RANK; d++) {
         int64_t groups = brt_divide_up(grid->count[d], grid->cover[d]), at = first % groups;
-        int64_t most = d == 0 ? budget : brt_min(budget / total, MOST_GROUPS_ACROSS / (d == 3 ? taken[2] : 1));
+        int64_t most =
+            d == 0 ? budget : brt_min(budget / total, MOST_GROUPS_ACROSS / (d == 3 ? taken[2] : 1));
         taken[d] = rows_are_whole ? brt_max(1, brt_min(groups - at, most)) : 1;
         rows_are_whole &= taken[d] == groups;
         total *= taken[d];
         first /= groups;
         launch->geometry[BRT_SLOT_START][d] = grid->origin[d] + at * grid->cover[d];
-        launch->geometry[BRT_SLOT_END][d] = grid->origin[d] + brt_min((at + taken[d]) * grid->cover[d], grid->count[d]);
+        launch->geometry[BRT_SLOT_END][d] =
+            grid->origin[d] + brt_min((at + taken[d]) * grid->cover[d], grid->count[d]);
     }
     launch->geometry[BRT_SLOT_CHUNK][2] = taken[2];
     taken[2] *= taken[3];
@@ -219,10 +238,13 @@ static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t
 static bool can_fault(const Launch *launch, const brt_schedule *schedule)
 {
     const brt_kernel *kernel = launch->kernel;
-    if (!schedule->slot_count || schedule->slots[schedule->slot_count - 1].kind != BRT_SLOT_FAULT_INDEX)
+    if (!schedule->slot_count ||
+        schedule->slots[schedule->slot_count - 1].kind != BRT_SLOT_FAULT_INDEX)
         return false;
     for (const brt_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
-        bool is_checked = site->check == BRT_CHECK_ALWAYS || (site->check == BRT_CHECK_UNLESS_INSIDE && !(launch->flags & FLAG(INSIDE)));
+        bool is_checked =
+            site->check == BRT_CHECK_ALWAYS ||
+            (site->check == BRT_CHECK_UNLESS_INSIDE && !(launch->flags & FLAG(INSIDE)));
         if (is_checked && (!brt_is_gather(kernel, site) || launch->flags & FLAG(CHECK_GATHER)))
             return true;
     }
@@ -235,7 +257,8 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
     Grid grid;
     Slicer slicer;
     cl_command_queue queue = launch->device->queue;
-    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN], *count = launch->geometry[BRT_SLOT_COUNT];
+    const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN],
+                  *count = launch->geometry[BRT_SLOT_COUNT];
     if (origin[2] + count[2] == 1 && origin[3] + count[3] == 1)
         launch->flags |= FLAG(FLAT);
     TRY(brt_find_variant(launch, schedule, &variant));
@@ -244,7 +267,8 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
         TRY(brt_watch(launch));
     brt_log_launch(launch, variant);
 
-    int64_t groups = 1, most = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
+    int64_t groups = 1,
+            most = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
     for (int d = 0; d < BRT_MAX_RANK; d++)
         groups *= brt_divide_up(grid.count[d], grid.cover[d]);
     TRY(brt_begin_slices(&slicer, launch, variant, groups));
@@ -252,7 +276,8 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
         size_t global[3];
         int64_t taken = take_box(launch, &grid, slicer.done, brt_min(slicer.budget, most), global);
         TRY(set_arguments(launch, variant));
-        TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0, NULL, NULL));
+        TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0,
+                   NULL, NULL));
         TRY(brt_end_slice(&slicer, taken));
     }
     launch->device->issued++; /* even without outputs, there is something to wait for */

@@ -17,11 +17,18 @@ typedef struct {
     size_t size;
 } Argument;
 
-#define ARGUMENT(variable) {&(variable), sizeof(variable)}
-#define BUFFER(storage) {&(storage)->buffer.memory, sizeof(cl_mem)}
+#define ARGUMENT(variable)                                                                         \
+    {                                                                                              \
+        &(variable), sizeof(variable)                                                              \
+    }
+#define BUFFER(storage)                                                                            \
+    {                                                                                              \
+        &(storage)->buffer.memory, sizeof(cl_mem)                                                  \
+    }
 
 /* The arguments end with an empty one. */
-static brt_status run_helper(brt_device *device, Helper helper, int64_t count, const Argument *arguments)
+static brt_status run_helper(brt_device *device, Helper helper, int64_t count,
+                             const Argument *arguments)
 {
     enum { GROUP = 64, MOST_WORK_ITEMS = 1 << 30 };
     static const char *const NAMES[HELPER_COUNT] = {"resize", "iterate", "sum_runs", "scan_runs"};
@@ -35,9 +42,11 @@ static brt_status run_helper(brt_device *device, Helper helper, int64_t count, c
         TRY(OPENCL(clSetKernelArg, *kernel, i + 2, arguments[i].size, arguments[i].value));
     size_t local = device->max_group < GROUP ? 1 : GROUP;
     for (int64_t first = 0; first < count; first += MOST_WORK_ITEMS) {
-        size_t global = (size_t)brt_divide_up(brt_min(count - first, MOST_WORK_ITEMS), GROUP) * GROUP;
+        size_t global =
+            (size_t)brt_divide_up(brt_min(count - first, MOST_WORK_ITEMS), GROUP) * GROUP;
         TRY(OPENCL(clSetKernelArg, *kernel, 0, sizeof first, &first));
-        TRY(OPENCL(clEnqueueNDRangeKernel, device->queue, *kernel, 1, NULL, &global, &local, 0, NULL, NULL));
+        TRY(OPENCL(clEnqueueNDRangeKernel, device->queue, *kernel, 1, NULL, &global, &local, 0,
+                   NULL, NULL));
     }
     return BRT_OK;
 }
@@ -45,8 +54,10 @@ static brt_status run_helper(brt_device *device, Helper helper, int64_t count, c
 brt_status brt_resize(const View *to, const View *from)
 {
     int64_t size = (int64_t)BRT_SIZE_OF(to->storage->type);
-    const Argument arguments[] = {BUFFER(to->storage), ARGUMENT(to->extent), BUFFER(from->storage), ARGUMENT(from->offset),
-                                  ARGUMENT(from->extent), ARGUMENT(from->stride), ARGUMENT(size), {0}};
+    const Argument arguments[] = {BUFFER(to->storage),    ARGUMENT(to->extent),
+                                  BUFFER(from->storage),  ARGUMENT(from->offset),
+                                  ARGUMENT(from->extent), ARGUMENT(from->stride),
+                                  ARGUMENT(size),         {0}};
     brt_note_write(to->storage, true, from->storage->suspects);
     return run_helper(to->storage->device, RESIZE, brt_volume(to->extent), arguments);
 }
@@ -60,7 +71,8 @@ brt_status brt_scan(Storage *counts, int64_t *total)
     View sums;
     brt_status status = brt_new_scratch(device, BRT_LONG, 1, runs, &sums);
     if (status == BRT_OK) {
-        const Argument arguments[] = {BUFFER(sums.storage), BUFFER(counts), ARGUMENT(counts->length), ARGUMENT(run), {0}};
+        const Argument arguments[] = {
+            BUFFER(sums.storage), BUFFER(counts), ARGUMENT(counts->length), ARGUMENT(run), {0}};
         brt_note_write(sums.storage, true, counts->suspects);
         status = run_helper(device, SUM_RUNS, runs[0], arguments);
         if (status == BRT_OK)
@@ -79,7 +91,8 @@ static brt_status iterate(const brt_stream *stream, const void *first, const voi
     size_t size = BRT_SIZE_OF(view->storage->type);
     float from[4] = {0}, to[4] = {0};
     if (BRT_SCALAR_OF(view->storage->type) != BRT_SCALAR_FLOAT || size > sizeof from)
-        return brt_fail(BRT_ERROR_ARGUMENT, "an iterator holds float, float2, float3 or float4, not %s",
+        return brt_fail(BRT_ERROR_ARGUMENT,
+                        "an iterator holds float, float2, float3 or float4, not %s",
                         brt_type_text(view->storage->type).text);
     if (!first || !end)
         return brt_fail(BRT_ERROR_ARGUMENT, "a bound is a null pointer");
@@ -88,8 +101,10 @@ static brt_status iterate(const brt_stream *stream, const void *first, const voi
     int64_t rank = view->rank, width = (int64_t)(size / sizeof(float));
     TRY(brt_materialize(view->storage, brt_is_whole(view)));
     brt_note_write(view->storage, brt_is_whole(view), 0);
-    const Argument arguments[] = {BUFFER(view->storage), ARGUMENT(view->offset), ARGUMENT(view->extent), ARGUMENT(view->stride),
-                                  ARGUMENT(rank), ARGUMENT(width), ARGUMENT(from), ARGUMENT(to), {0}};
+    const Argument arguments[] = {
+        BUFFER(view->storage),  ARGUMENT(view->offset), ARGUMENT(view->extent),
+        ARGUMENT(view->stride), ARGUMENT(rank),         ARGUMENT(width),
+        ARGUMENT(from),         ARGUMENT(to),           {0}};
     return run_helper(view->storage->device, ITERATE, brt_volume(view->extent), arguments);
 }
 

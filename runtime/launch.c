@@ -6,15 +6,19 @@ static brt_status run(Launch *launch, const brt_domain *domain, const brt_argume
     const brt_kernel *kernel = launch->kernel;
     TRY(brt_bind(launch, arguments));
     if (kernel->traits & BRT_TRAIT_DOUBLES && !launch->device->has_doubles)
-        return brt_fail(BRT_ERROR_UNSUPPORTED, "it uses doubles, which %s does not have", launch->device->name);
+        return brt_fail(BRT_ERROR_UNSUPPORTED, "it uses doubles, which %s does not have",
+                        launch->device->name);
     TRY(brt_open_device(launch->device));
     TRY(brt_make_room_to_watch(launch->device));
     if (!(kernel->traits & BRT_TRAIT_REDUCES))
-        return kernel->count ? brt_run_pushes(launch, domain, arguments) : brt_run_map(launch, domain);
-    return domain ? brt_fail(BRT_ERROR_DOMAIN, "a reduction takes no domain; pass it a view") : brt_run_reduction(launch);
+        return kernel->count ? brt_run_pushes(launch, domain, arguments)
+                             : brt_run_map(launch, domain);
+    return domain ? brt_fail(BRT_ERROR_DOMAIN, "a reduction takes no domain; pass it a view")
+                  : brt_run_reduction(launch);
 }
 
-static void spoil_outputs(const brt_kernel *kernel, const brt_argument *arguments, brt_status status)
+static void spoil_outputs(const brt_kernel *kernel, const brt_argument *arguments,
+                          brt_status status)
 {
     brt_conclude(status, kernel->name, NULL);
     for (unsigned i = 0; i < brt_argument_count(kernel); i++) {
@@ -26,7 +30,8 @@ static void spoil_outputs(const brt_kernel *kernel, const brt_argument *argument
     }
 }
 
-brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain, const brt_argument *arguments)
+brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
+                      const brt_argument *arguments)
 {
     Binding bindings[kernel->parameter_count + 1];
     Launch launch = {.kernel = kernel, .bindings = bindings};

@@ -5,7 +5,8 @@ static bool overwrites(const Launch *launch, unsigned index)
 {
     const brt_parameter *parameter = &launch->kernel->parameters[index];
     return parameter->role == BRT_ROLE_OUTPUT && !(parameter->uses & BRT_USE_READS) &&
-           brt_volume(launch->geometry[BRT_SLOT_COUNT]) == launch->bindings[index].view.storage->length;
+           brt_volume(launch->geometry[BRT_SLOT_COUNT]) ==
+               launch->bindings[index].view.storage->length;
 }
 
 /* Where positions do not show, rows that follow one another in every stream become one row. */
@@ -55,6 +56,7 @@ brt_status brt_run_map(Launch *launch, const brt_domain *domain)
 
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (brt_writes(&kernel->parameters[i]))
-            brt_note_write(launch->bindings[i].view.storage, overwrites(launch, i), launch->suspects);
+            brt_note_write(launch->bindings[i].view.storage, overwrites(launch, i),
+                           launch->suspects);
     return BRT_OK;
 }

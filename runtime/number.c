@@ -2,7 +2,8 @@
 
 size_t brt_scalar_size(brt_type type)
 {
-    static const size_t SIZES[BRT_SCALAR_COUNT] = {[BRT_SCALAR_NONE] = sizeof(float), [BRT_SCALAR_BOOL] = 1,
+    static const size_t SIZES[BRT_SCALAR_COUNT] = {[BRT_SCALAR_NONE] = sizeof(float),
+                                                   [BRT_SCALAR_BOOL] = 1,
 #define X(ID, name, host) [BRT_SCALAR_##ID] = sizeof(host),
                                                    BRT_SCALARS(X)
 #undef X

@@ -1,5 +1,5 @@
-/* Device buffers are kept for reuse: making one costs a driver call and page faults. The queue is in
-   order, so a buffer can be handed out again while its last user is still running. */
+/* Device buffers are kept for reuse: making one costs a driver call and page faults. The queue is
+   in order, so a buffer can be handed out again while its last user is still running. */
 #include "device.h"
 
 #include <stdlib.h>
@@ -12,7 +12,8 @@ static Buffer remove_from_pool(brt_device *device, unsigned index)
 {
     Buffer buffer = device->pool[index];
     device->pool_count--;
-    memmove(&device->pool[index], &device->pool[index + 1], (device->pool_count - index) * sizeof buffer);
+    memmove(&device->pool[index], &device->pool[index + 1],
+            (device->pool_count - index) * sizeof buffer);
     device->pooled_bytes -= buffer.bytes;
     return buffer;
 }
@@ -44,8 +45,10 @@ static cl_mem allocate(brt_device *device, size_t bytes, cl_int *code)
 #ifdef MADV_HUGEPAGE
     madvise(pages, offset + bytes, MADV_HUGEPAGE);
 #endif
-    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, (char *)pages + offset, code);
-    if (*code == CL_SUCCESS && (*code = clSetMemObjectDestructorCallback(memory, free_pages, pages)) != CL_SUCCESS)
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
+                                   (char *)pages + offset, code);
+    if (*code == CL_SUCCESS &&
+        (*code = clSetMemObjectDestructorCallback(memory, free_pages, pages)) != CL_SUCCESS)
         RELEASE(clReleaseMemObject, memory);
     if (*code != CL_SUCCESS)
         free(pages);
@@ -55,7 +58,8 @@ static cl_mem allocate(brt_device *device, size_t bytes, cl_int *code)
 static brt_status create_buffer(brt_device *device, size_t bytes, Buffer *buffer)
 {
     /* Drivers allocate late, and so would fail late. Make room now. */
-    size_t room = device->memory_bytes - device->memory_bytes / 8, needed = device->used_bytes + bytes;
+    size_t room = device->memory_bytes - device->memory_bytes / 8,
+           needed = device->used_bytes + bytes;
     trim_pool(device, room > needed ? room - needed : 0, POOL_SIZE);
     cl_int code;
     cl_mem memory = allocate(device, bytes, &code);
@@ -74,7 +78,8 @@ brt_status brt_take_buffer(brt_device *device, size_t bytes, Buffer *buffer)
     if (rounded <= device->max_allocation)
         bytes = rounded;
     unsigned index = device->pool_count;
-    while (index > 0 && (device->pool[index - 1].bytes < bytes || device->pool[index - 1].bytes - bytes > bytes / 4))
+    while (index > 0 && (device->pool[index - 1].bytes < bytes ||
+                         device->pool[index - 1].bytes - bytes > bytes / 4))
         index--;
     if (index > 0)
         *buffer = remove_from_pool(device, index - 1);

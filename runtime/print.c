@@ -18,7 +18,8 @@ static void print_scalar(double value)
 static void print_elements(const View *view, const void *data)
 {
     brt_type type = view->storage->type;
-    size_t width = BRT_SIZE_OF(type) / brt_scalar_size(type), count = (size_t)brt_volume(view->extent);
+    size_t width = BRT_SIZE_OF(type) / brt_scalar_size(type),
+           count = (size_t)brt_volume(view->extent);
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < width; c++) {
             fputs(c ? ", " : width > 1 ? "{" : "", stdout);

@@ -21,7 +21,8 @@ static brt_kernel_state *state_of(const brt_kernel *kernel)
     brt_kernel_state *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE), *fresh;
     if (state || !(fresh = calloc(1, sizeof *fresh)))
         return state;
-    if (__atomic_compare_exchange_n(kernel->state, &state, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    if (__atomic_compare_exchange_n(kernel->state, &state, fresh, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
         return fresh;
     free(fresh);
     return state;
@@ -39,10 +40,13 @@ static brt_status build_failure(const brt_device *device, cl_program program, cl
     char *log = NULL;
     if (code != CL_BUILD_PROGRAM_FAILURE)
         return brt_check_opencl(code, "clBuildProgram");
-    bool has_log = clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS &&
+    bool has_log = clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                         &size) == CL_SUCCESS &&
                    (log = calloc(size + 1, 1)) &&
-                   clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS;
-    brt_status status = brt_fail(BRT_ERROR_DEVICE, "the driver of %s could not build it\n%s", device->name, has_log ? log : "");
+                   clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                                         NULL) == CL_SUCCESS;
+    brt_status status = brt_fail(BRT_ERROR_DEVICE, "the driver of %s could not build it\n%s",
+                                 device->name, has_log ? log : "");
     free(log);
     return status;
 }
@@ -51,12 +55,15 @@ brt_status brt_build(brt_device *device, const char *prelude, const char *source
                      const char *entry, cl_kernel *kernel)
 {
     char options[512];
-    size_t length = (size_t)snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
-                                     device->rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    size_t length =
+        (size_t)snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
+                         device->rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     for (unsigned flag = 0; flag < BRT_FLAG_COUNT; flag++)
-        length += (size_t)snprintf(options + length, sizeof options - length, " -DBRT_%s=%u", FLAG_NAMES[flag], flags >> flag & 1);
+        length += (size_t)snprintf(options + length, sizeof options - length, " -DBRT_%s=%u",
+                                   FLAG_NAMES[flag], flags >> flag & 1);
     cl_int code;
-    cl_program program = clCreateProgramWithSource(device->context, 2, (const char *[]){prelude, source}, NULL, &code);
+    cl_program program = clCreateProgramWithSource(device->context, 2,
+                                                   (const char *[]){prelude, source}, NULL, &code);
     TRY(brt_check_opencl(code, "clCreateProgramWithSource"));
     code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     brt_status status = code == CL_SUCCESS ? BRT_OK : build_failure(device, program, code);
@@ -75,11 +82,14 @@ static brt_status build_variant(const Launch *launch, Variant *variant)
     brt_device *device = launch->device;
     const brt_schedule *schedule = variant->schedule;
     if (schedule->shared_bytes > device->shared_bytes)
-        return brt_fail(BRT_ERROR_UNSUPPORTED, "its shared variables take %zu bytes, but %s has %zu",
+        return brt_fail(BRT_ERROR_UNSUPPORTED,
+                        "its shared variables take %zu bytes, but %s has %zu",
                         schedule->shared_bytes, device->name, device->shared_bytes);
-    TRY(brt_build(device, launch->kernel->prelude, schedule->source, variant->flags, schedule->entry, &variant->kernel));
-    brt_status status = OPENCL(clGetKernelWorkGroupInfo, variant->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                               sizeof variant->max_group, &variant->max_group, NULL);
+    TRY(brt_build(device, launch->kernel->prelude, schedule->source, variant->flags,
+                  schedule->entry, &variant->kernel));
+    brt_status status =
+        OPENCL(clGetKernelWorkGroupInfo, variant->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+               sizeof variant->max_group, &variant->max_group, NULL);
     if (status != BRT_OK)
         RELEASE(clReleaseKernel, variant->kernel);
     return status;
@@ -92,10 +102,12 @@ brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, 
     if (!state)
         return brt_out_of_memory();
     for (*found = atomic_load(&state->variants); *found; *found = (*found)->next)
-        if ((*found)->schedule == schedule && (*found)->flags == flags && (*found)->device == launch->device)
+        if ((*found)->schedule == schedule && (*found)->flags == flags &&
+            (*found)->device == launch->device)
             return BRT_OK;
 
-    Variant *variant = calloc(1, sizeof *variant + schedule->slot_count * sizeof *variant->arguments);
+    Variant *variant =
+        calloc(1, sizeof *variant + schedule->slot_count * sizeof *variant->arguments);
     if (!variant)
         return brt_out_of_memory();
     variant->device = launch->device;
@@ -126,8 +138,10 @@ void brt_log_launch(const Launch *launch, const Variant *variant)
     size_t length = 0;
     for (unsigned flag = 0; flag < BRT_FLAG_COUNT; flag++)
         if (variant->flags >> flag & 1)
-            length += (size_t)snprintf(flags + length, sizeof flags - length, ", %s", FLAG_NAMES[flag]);
+            length +=
+                (size_t)snprintf(flags + length, sizeof flags - length, ", %s", FLAG_NAMES[flag]);
     brt_log("%s over %s: %s schedule, tiles of %ux%u%s", launch->kernel->name,
-            brt_shape_text(1, launch->geometry[BRT_SLOT_COUNT]).text, PLANS[variant->schedule->plan],
-            variant->schedule->block[0], variant->schedule->block[1], flags);
+            brt_shape_text(1, launch->geometry[BRT_SLOT_COUNT]).text,
+            PLANS[variant->schedule->plan], variant->schedule->block[0],
+            variant->schedule->block[1], flags);
 }

@@ -17,7 +17,8 @@ static brt_status count_pushes(Launch *launch, const brt_domain *domain)
 {
     const brt_kernel *counter = launch->kernel->count;
     const int64_t *shape = launch->geometry[BRT_SLOT_SHAPE];
-    Binding bindings[counter->parameter_count], *cursor = launch->bindings + counter->parameter_count;
+    Binding bindings[counter->parameter_count],
+        *cursor = launch->bindings + counter->parameter_count;
     Launch counting = {.kernel = counter, .device = launch->device, .bindings = bindings};
     TRY(brt_check_size(launch->device, BRT_LONG, launch->rank, shape));
     for (unsigned i = 0; i < counter->parameter_count; i++) {
@@ -40,7 +41,8 @@ static brt_status pad(const View *view, int64_t from)
 {
     brt_type type = view->storage->type;
     brt_scalar scalar = BRT_SCALAR_OF(type);
-    View padding = brt_dense_view(view->storage, 1, (int64_t[]){view->storage->length - from, 1, 1, 1});
+    View padding =
+        brt_dense_view(view->storage, 1, (int64_t[]){view->storage->length - from, 1, 1, 1});
     padding.offset = from;
     size_t bytes = brt_view_bytes(&padding);
     void *data = calloc(bytes + 1, 1);
@@ -48,7 +50,9 @@ static brt_status pad(const View *view, int64_t from)
         return brt_out_of_memory();
     for (size_t i = 0; scalar == BRT_SCALAR_DOUBLE && i < bytes / sizeof(double); i++)
         ((double *)data)[i] = INFINITY;
-    for (size_t i = 0; (scalar == BRT_SCALAR_FLOAT || scalar == BRT_SCALAR_NONE) && i < bytes / sizeof(float); i++)
+    for (size_t i = 0;
+         (scalar == BRT_SCALAR_FLOAT || scalar == BRT_SCALAR_NONE) && i < bytes / sizeof(float);
+         i++)
         ((float *)data)[i] = INFINITY;
     brt_status status = brt_write_view(&padding, data);
     free(data);
@@ -71,7 +75,8 @@ static brt_status bind_room(const Launch *launch, Binding *binding, Storage *cou
     if (counts->buffer.memory && counts->length)
         TRY(brt_scan(counts, &total));
     View room = shape_for(&binding->view, NULL, total);
-    brt_status status = brt_new_scratch(launch->device, binding->view.storage->type, room.rank, room.extent, &room);
+    brt_status status =
+        brt_new_scratch(launch->device, binding->view.storage->type, room.rank, room.extent, &room);
     binding->scratch = room.storage;
     TRY(status);
     room.storage->pushed = total;
@@ -84,7 +89,8 @@ brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_ar
     unsigned count = brt_argument_count(launch->kernel);
     for (unsigned i = 0; i < count; i++)
         if (is_pushed(launch, i) && !atomic_load(&arguments[i].stream->references))
-            return brt_fail(BRT_ERROR_ARGUMENT, "'%s' is replaced by what is pushed, so it cannot be a view",
+            return brt_fail(BRT_ERROR_ARGUMENT,
+                            "'%s' is replaced by what is pushed, so it cannot be a view",
                             launch->kernel->parameters[i].name);
     TRY(brt_find_domain(launch, domain));
     TRY(count_pushes(launch, domain));

@@ -23,12 +23,14 @@ bool brt_is_gather(const brt_kernel *kernel, const brt_site *site)
     return site->parameter >= 0 && kernel->parameters[site->parameter].role == BRT_ROLE_GATHER;
 }
 
-/* One result for each group, but one instance for each result: the domain was left at its default. */
+/* One result for each group, but one instance for each result: the domain was left at its default.
+ */
 static void warn_of_sparse_groups(const Launch *launch, const Interval *bounds)
 {
     const brt_kernel *kernel = launch->kernel;
     int64_t size = (int64_t)kernel->group[0] * kernel->group[1] * kernel->group[2];
-    int64_t instances = brt_volume(launch->geometry[BRT_SLOT_COUNT]), groups = brt_divide_up(instances, size);
+    int64_t instances = brt_volume(launch->geometry[BRT_SLOT_COUNT]),
+            groups = brt_divide_up(instances, size);
     const brt_site *writer = NULL;
     for (const brt_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
         if (!site->writes || site->parameter != launch->leader || site->check == BRT_CHECK_NEVER)
@@ -41,13 +43,16 @@ static void warn_of_sparse_groups(const Launch *launch, const Interval *bounds)
         writer = site;
     }
     if (writer && groups < instances && brt_first_time(kernel, ONCE_SPARSE_GROUPS))
-        brt_warn("%s: its default domain is the %" PRId64 " elements of '%s', but it writes only one for each group of %" PRId64
-                 "; a domain of %" PRId64 " would fill the stream", kernel->name, instances, writer->array, size, instances * size);
+        brt_warn("%s: its default domain is the %" PRId64
+                 " elements of '%s', but it writes only one for each group of %" PRId64
+                 "; a domain of %" PRId64 " would fill the stream",
+                 kernel->name, instances, writer->array, size, instances * size);
 }
 
 static RangeQuery query_for(const Launch *launch, const brt_kernel *kernel)
 {
-    RangeQuery query = {kernel->steps, kernel->step_count, kernel->group, .knows_domain = true, .read_slot = read_slot, .context = launch};
+    RangeQuery query = {kernel->steps,        kernel->step_count,     kernel->group,
+                        .knows_domain = true, .read_slot = read_slot, .context = launch};
     memcpy(query.origin, launch->geometry[BRT_SLOT_ORIGIN], sizeof query.origin);
     memcpy(query.count, launch->geometry[BRT_SLOT_COUNT], sizeof query.count);
     return query;
@@ -59,7 +64,8 @@ static bool premises_hold(const Launch *launch, const brt_kernel *tuned)
     RangeQuery query = query_for(launch, tuned);
     brt_bound_steps(&query, bounds);
     for (const brt_site *site = tuned->sites; site < tuned->sites + tuned->site_count; site++)
-        if (!site->array && site->check != BRT_CHECK_NEVER && brt_doubtful_dimension(site, bounds, site->extents) >= 0)
+        if (!site->array && site->check != BRT_CHECK_NEVER &&
+            brt_doubtful_dimension(site, bounds, site->extents) >= 0)
             return false;
     return true;
 }
@@ -67,7 +73,8 @@ static bool premises_hold(const Launch *launch, const brt_kernel *tuned)
 brt_status brt_check_ranges(Launch *launch)
 {
     const Settings *settings = brt_settings();
-    if (launch->kernel->tuned && !settings->plain && !settings->checks_gathers && premises_hold(launch, launch->kernel->tuned))
+    if (launch->kernel->tuned && !settings->plain && !settings->checks_gathers &&
+        premises_hold(launch, launch->kernel->tuned))
         launch->kernel = launch->kernel->tuned;
     const brt_kernel *kernel = launch->kernel;
     if (!kernel->step_count)
@@ -79,14 +86,18 @@ brt_status brt_check_ranges(Launch *launch)
     bool is_inside = true;
     for (const brt_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
         const int64_t *extents = extents_of(launch, site);
-        if (site->check == BRT_CHECK_NEVER || !site->array || brt_doubtful_dimension(site, bounds, extents) < 0)
+        if (site->check == BRT_CHECK_NEVER || !site->array ||
+            brt_doubtful_dimension(site, bounds, extents) < 0)
             continue;
         is_inside &= site->check != BRT_CHECK_UNLESS_INSIDE;
-        int dimension = brt_is_gather(kernel, site) || site->check == BRT_CHECK_ALWAYS ? -1 : brt_find_overrun(&query, site, extents, scratch);
+        int dimension = brt_is_gather(kernel, site) || site->check == BRT_CHECK_ALWAYS
+                            ? -1
+                            : brt_find_overrun(&query, site, extents, scratch);
         if (dimension >= 0) {
             char text[BRT_MESSAGE_SIZE / 2];
             brt_describe_overrun(&query, site, extents, dimension, scratch, text, sizeof text);
-            return brt_fail(BRT_ERROR_RANGE, "%s:%u: the launch is refused, since it would %s", site->file, site->line, text);
+            return brt_fail(BRT_ERROR_RANGE, "%s:%u: the launch is refused, since it would %s",
+                            site->file, site->line, text);
         }
     }
     if (is_inside)

@@ -25,10 +25,17 @@ void brt_poison(brt_type type, void *variable)
 {
     /* All ones is a NaN, or the largest unsigned number; a signed one gets its smallest. */
     brt_scalar scalar = BRT_SCALAR_OF(type);
-    size_t width = scalar == BRT_SCALAR_SHORT ? 2 : scalar == BRT_SCALAR_INT ? 4 : scalar == BRT_SCALAR_LONG ? 8 : 0;
+    size_t width = scalar == BRT_SCALAR_SHORT  ? 2
+                   : scalar == BRT_SCALAR_INT  ? 4
+                   : scalar == BRT_SCALAR_LONG ? 8
+                                               : 0;
     memset(variable, scalar == BRT_SCALAR_BOOL ? 0 : 0xFF, BRT_SIZE_OF(type));
     for (size_t at = 0; width && at < BRT_SIZE_OF(type); at += width)
-        memcpy((char *)variable + at, width == 2 ? (void *)&(int16_t){INT16_MIN} : width == 4 ? (void *)&(int32_t){INT32_MIN} : (void *)&(int64_t){INT64_MIN}, width);
+        memcpy((char *)variable + at,
+               width == 2   ? (void *)&(int16_t){INT16_MIN}
+               : width == 4 ? (void *)&(int32_t){INT32_MIN}
+                            : (void *)&(int64_t){INT64_MIN},
+               width);
 }
 
 /* Two dimensions are one if blocks span the faster, or are one element thick in the slower. */
@@ -45,11 +52,13 @@ static void merge_dimensions(Problem *problem)
     }
 }
 
-/* Splits each block in about `parts`, slowest dimension first, which keeps the elements in order. */
+/* Splits each block in about `parts`, slowest dimension first, which keeps the elements in order.
+ */
 static void split_blocks(Launch *pass, const Problem *problem, int64_t parts)
 {
     for (int d = BRT_MAX_RANK; d-- > 0;) {
-        int64_t block = problem->block[d], span = brt_divide_up(block, brt_max(1, brt_min(parts, block)));
+        int64_t block = problem->block[d],
+                span = brt_divide_up(block, brt_max(1, brt_min(parts, block)));
         if (d == 0 && span > SPAN_GRANULE)
             span = brt_min(brt_divide_up(span, SPAN_GRANULE) * SPAN_GRANULE, block);
         int64_t splits = brt_divide_up(block, span);
@@ -64,7 +73,8 @@ static void split_blocks(Launch *pass, const Problem *problem, int64_t parts)
 static int64_t team_shift(int64_t row, unsigned width)
 {
     int64_t shift = 0;
-    while (2 << shift <= BRT_WORK_GROUP && (width << (shift + 1)) * (shift < 3 ? 1 : LOADS_PER_MEMBER) <= row)
+    while (2 << shift <= BRT_WORK_GROUP &&
+           (width << (shift + 1)) * (shift < 3 ? 1 : LOADS_PER_MEMBER) <= row)
         shift++;
     return shift;
 }
@@ -73,12 +83,16 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
 {
     const brt_kernel *kernel = pass->kernel;
     bool on_gpu = pass->device->runs_gpu_schedules;
-    int64_t box = brt_volume(problem->block), results = brt_volume(problem->results), units = pass->device->units;
-    const brt_schedule *rows = brt_find_schedule(kernel, on_gpu ? BRT_PLAN_TEAM_ROWS : BRT_PLAN_LANE_ROWS);
+    int64_t box = brt_volume(problem->block), results = brt_volume(problem->results),
+            units = pass->device->units;
+    const brt_schedule *rows =
+        brt_find_schedule(kernel, on_gpu ? BRT_PLAN_TEAM_ROWS : BRT_PLAN_LANE_ROWS);
     const brt_schedule *schedule = &kernel->schedules[0];
-    int64_t wanted = units * GPU_ITEMS_PER_UNIT, least = LEAST_SPAN; /* cells, and elements in each */
+    int64_t wanted = units * GPU_ITEMS_PER_UNIT,
+            least = LEAST_SPAN; /* cells, and elements in each */
     if (rows && problem->block[0] >= LONG_ROW) {
-        int64_t shift = pass->geometry[BRT_SLOT_CHUNK][0] = team_shift(problem->block[0], rows->block[0]);
+        int64_t shift = pass->geometry[BRT_SLOT_CHUNK][0] =
+            team_shift(problem->block[0], rows->block[0]);
         schedule = rows;
         wanted = on_gpu ? wanted >> shift : units * CPU_CELLS_PER_UNIT;
         least = on_gpu ? (int64_t)rows->block[0] * 2 * LOADS_PER_MEMBER << shift : CPU_LEAST_BOX;
@@ -87,7 +101,8 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
         wanted = on_gpu ? wanted * schedule->block[0] : INT64_MAX;
         least = on_gpu ? LEAST_SPAN : CPU_COLUMN_SPAN;
     }
-    split_blocks(pass, problem, kernel->traits & BRT_TRAIT_SERIAL ? 1 : brt_min(wanted / results, box / least));
+    split_blocks(pass, problem,
+                 kernel->traits & BRT_TRAIT_SERIAL ? 1 : brt_min(wanted / results, box / least));
     return schedule;
 }
 
@@ -100,7 +115,8 @@ static bool is_aligned(const Launch *pass, const brt_schedule *schedule)
         return brt_tiles_align(pass, BRT_ROLE_OUTPUT, width);
     return pass->geometry[BRT_SLOT_COUNT][0] == 1 ||
            (pass->geometry[BRT_SLOT_SPAN][0] % width == 0 &&
-            (pass->geometry[BRT_SLOT_COUNT][0] == pass->geometry[BRT_SLOT_SPLITS][0] || pass->geometry[BRT_SLOT_BLOCK][0] % width == 0));
+            (pass->geometry[BRT_SLOT_COUNT][0] == pass->geometry[BRT_SLOT_SPLITS][0] ||
+             pass->geometry[BRT_SLOT_BLOCK][0] % width == 0));
 }
 
 static void reshape(View *view, const int64_t extent[BRT_MAX_RANK])
@@ -131,12 +147,14 @@ static brt_status run_pass(Launch *pass, Problem *problem, View *cells)
         extent[d] = problem->block[d] * problem->results[d];
         problem->block[d] = pass->geometry[BRT_SLOT_SPLITS][d];
     }
-    TRY(brt_new_scratch(pass->device, kernel->parameters[target].type, BRT_MAX_RANK, pass->geometry[BRT_SLOT_COUNT], cells));
+    TRY(brt_new_scratch(pass->device, kernel->parameters[target].type, BRT_MAX_RANK,
+                        pass->geometry[BRT_SLOT_COUNT], cells));
     pass->bindings[target].view = *cells;
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (kernel->parameters[i].role == BRT_ROLE_INPUT)
             reshape(&pass->bindings[i].view, extent);
-    pass->flags = (pass->flags & FLAG(INSIDE)) | (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) | (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
+    pass->flags = (pass->flags & FLAG(INSIDE)) | (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) |
+                  (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
     TRY(brt_enqueue(pass, schedule));
     brt_note_write(cells->storage, true, pass->suspects);
     return BRT_OK;
@@ -162,20 +180,26 @@ static brt_status run_passes(const Launch *launch, Problem problem, View *result
     return BRT_OK;
 }
 
-static brt_status pose_problem(const Launch *launch, const char *name, const View *target, Problem *problem)
+static brt_status pose_problem(const Launch *launch, const char *name, const View *target,
+                               Problem *problem)
 {
     const int64_t *shape = launch->geometry[BRT_SLOT_SHAPE];
     if (!brt_volume(shape))
         return brt_fail(BRT_ERROR_ARGUMENT, "there are no elements to reduce");
     /* <H, W> to <H> would be read as <1, H>, which is never what was meant. */
-    if (target->storage && target->rank < launch->rank && brt_volume(target->extent) > 1 && brt_volume(shape) > shape[0])
-        return brt_fail(BRT_ERROR_ARGUMENT, "the target '%s' has %u dimensions, but needs the input's %u; "
-                        "rows reduce to <height, 1> and columns to <1, width>", name, target->rank, launch->rank);
+    if (target->storage && target->rank < launch->rank && brt_volume(target->extent) > 1 &&
+        brt_volume(shape) > shape[0])
+        return brt_fail(BRT_ERROR_ARGUMENT,
+                        "the target '%s' has %u dimensions, but needs the input's %u; "
+                        "rows reduce to <height, 1> and columns to <1, width>",
+                        name, target->rank, launch->rank);
     for (int d = 0; d < BRT_MAX_RANK; d++) {
         int64_t results = problem->results[d] = target->storage ? target->extent[d] : 1;
         if (!results || shape[d] % results)
-            return brt_fail(BRT_ERROR_ARGUMENT, "the target '%s' is %s, which does not divide the input's %s", name,
-                            brt_shape_text(target->rank, target->extent).text, brt_shape_text(launch->rank, shape).text);
+            return brt_fail(BRT_ERROR_ARGUMENT,
+                            "the target '%s' is %s, which does not divide the input's %s", name,
+                            brt_shape_text(target->rank, target->extent).text,
+                            brt_shape_text(launch->rank, shape).text);
         problem->block[d] = shape[d] / results;
     }
     return BRT_OK;
@@ -215,7 +239,8 @@ brt_status brt_run_reduction(Launch *launch)
     TRY(brt_prepare_inputs(launch));
     TRY(brt_check_ranges(launch));
     for (unsigned i = 0; i < kernel->parameter_count; i++)
-        if (kernel->parameters[i].role == BRT_ROLE_INPUT && !brt_is_dense(&launch->bindings[i].view))
+        if (kernel->parameters[i].role == BRT_ROLE_INPUT &&
+            !brt_is_dense(&launch->bindings[i].view))
             TRY(brt_bind_copy(&launch->bindings[i]));
 
     brt_status status = run_passes(launch, problem, &results);

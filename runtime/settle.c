@@ -26,8 +26,10 @@ static void drop_records(brt_device *device)
 static brt_status create_records(brt_device *device)
 {
     cl_int code;
-    device->faults = clCreateBuffer(device->context, CL_MEM_READ_WRITE, FAULT_SLOTS * sizeof(FaultRecord), NULL, &code);
-    brt_status status = code == CL_SUCCESS ? clear_records(device) : brt_check_opencl(code, "clCreateBuffer");
+    device->faults = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
+                                    FAULT_SLOTS * sizeof(FaultRecord), NULL, &code);
+    brt_status status =
+        code == CL_SUCCESS ? clear_records(device) : brt_check_opencl(code, "clCreateBuffer");
     if (status != BRT_OK)
         drop_records(device);
     return status;
@@ -48,7 +50,8 @@ brt_status brt_watch(Launch *launch)
     if (!launch->watch) {
         Watch *watch = &device->watches[device->watch_count];
         if (watch->capacity < kernel->parameter_count) {
-            void *larger = realloc(watch->extents, kernel->parameter_count * sizeof *watch->extents);
+            void *larger =
+                realloc(watch->extents, kernel->parameter_count * sizeof *watch->extents);
             if (!larger)
                 return brt_out_of_memory();
             watch->extents = larger;
@@ -77,14 +80,16 @@ static brt_status describe_fault(const Watch *watch, const FaultRecord record)
     length = 0;
     unsigned rank = instance[3] ? 4 : instance[2] ? 3 : instance[1] ? 2 : 1;
     for (unsigned d = 0; d < rank; d++)
-        length += (size_t)snprintf(position + length, sizeof position - length, "%s%c=%" PRId64, d ? ", " : "",
-                                   "xyzw"[d], instance[d]);
+        length += (size_t)snprintf(position + length, sizeof position - length, "%s%c=%" PRId64,
+                                   d ? ", " : "", "xyzw"[d], instance[d]);
     if (!site->array)
-        return brt_fail(BRT_ERROR_RANGE, "%s:%u: only part of the group of instance (%s) reaches this syncGroup()", site->file, site->line, position);
+        return brt_fail(BRT_ERROR_RANGE,
+                        "%s:%u: only part of the group of instance (%s) reaches this syncGroup()",
+                        site->file, site->line, position);
     const int64_t *extent = site->parameter < 0 ? site->extents : watch->extents[site->parameter];
-    return brt_fail(BRT_ERROR_RANGE, "%s:%u: instance (%s) %s %s%s, but '%s' has %s elements", site->file,
-                    site->line, position, site->writes ? "writes" : "reads", site->array, subscripts,
-                    site->array, brt_shape_text(site->rank, extent).text);
+    return brt_fail(BRT_ERROR_RANGE, "%s:%u: instance (%s) %s %s%s, but '%s' has %s elements",
+                    site->file, site->line, position, site->writes ? "writes" : "reads",
+                    site->array, subscripts, site->array, brt_shape_text(site->rank, extent).text);
 }
 
 brt_status brt_waited(brt_device *device, brt_status outcome)
@@ -118,7 +123,9 @@ brt_status brt_settle(brt_device *device)
 {
     unsigned count = device->watch_count;
     if (!count)
-        return device->settled == device->issued ? BRT_OK : brt_waited(device, OPENCL(clFinish, device->queue));
+        return device->settled == device->issued
+                   ? BRT_OK
+                   : brt_waited(device, OPENCL(clFinish, device->queue));
     FaultRecord records[FAULT_SLOTS];
     TRY(brt_waited(device, OPENCL(clEnqueueReadBuffer, device->queue, device->faults, CL_TRUE, 0,
                                   count * sizeof *records, records, 0, NULL, NULL)));
@@ -201,7 +208,8 @@ static brt_status poll_marker(brt_device *device, uint64_t write, bool *reached)
         device->marked = device->issued;
     }
     cl_int state;
-    TRY(OPENCL(clGetEventInfo, device->marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    TRY(OPENCL(clGetEventInfo, device->marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+               &state, NULL));
     *reached = state == CL_COMPLETE;
     return state < 0 ? brt_check_opencl(state, "a kernel") : BRT_OK;
 }

@@ -52,11 +52,15 @@ double brt_slice_length(const Launch *launch)
 static uint64_t signature_of(const Launch *launch, const brt_schedule *schedule)
 {
     uint64_t signature = 1;
-    for (const brt_slot *slot = schedule->slots; slot < schedule->slots + schedule->slot_count; slot++) {
-        if (slot->kind != BRT_SLOT_VALUE && slot->kind != BRT_SLOT_EXTENT && slot->kind != BRT_SLOT_SPAN)
+    for (const brt_slot *slot = schedule->slots; slot < schedule->slots + schedule->slot_count;
+         slot++) {
+        if (slot->kind != BRT_SLOT_VALUE && slot->kind != BRT_SLOT_EXTENT &&
+            slot->kind != BRT_SLOT_SPAN)
             continue;
         uint64_t value = (uint64_t)brt_slot_value(launch, *slot);
-        brt_scalar scalar = slot->kind == BRT_SLOT_VALUE ? BRT_SCALAR_OF(launch->kernel->parameters[slot->parameter].type) : BRT_SCALAR_LONG;
+        brt_scalar scalar = slot->kind == BRT_SLOT_VALUE
+                                ? BRT_SCALAR_OF(launch->kernel->parameters[slot->parameter].type)
+                                : BRT_SCALAR_LONG;
         value >>= scalar == BRT_SCALAR_FLOAT ? 23 : scalar == BRT_SCALAR_DOUBLE ? 52 : 0;
         signature = (signature ^ value) * 0x100000001b3;
     }
@@ -70,7 +74,8 @@ static void set_budget(Slicer *slicer, double seconds_per_group, double most)
 {
     double groups = slicer->length / 2 / (seconds_per_group + 1e-12);
     int64_t budget = (int64_t)(groups < most ? groups : most);
-    slicer->budget = budget > slicer->wave ? budget / slicer->wave * slicer->wave : brt_max(budget, slicer->launch->device->units);
+    slicer->budget = budget > slicer->wave ? budget / slicer->wave * slicer->wave
+                                           : brt_max(budget, slicer->launch->device->units);
 }
 
 brt_status brt_begin_slices(Slicer *slicer, const Launch *launch, Variant *variant, int64_t groups)
@@ -79,7 +84,8 @@ brt_status brt_begin_slices(Slicer *slicer, const Launch *launch, Variant *varia
     *slicer = (Slicer){launch, variant, brt_slice_length(launch), groups, .budget = groups};
     if (slicer->length == 0)
         return BRT_OK;
-    slicer->budget = slicer->wave = (int64_t)device->units * (device->is_gpu ? GROUPS_PER_GPU_UNIT : 1);
+    slicer->budget = slicer->wave =
+        (int64_t)device->units * (device->is_gpu ? GROUPS_PER_GPU_UNIT : 1);
     slicer->signature = signature_of(launch, variant->schedule);
     if (slicer->signature == variant->timed_signature)
         set_budget(slicer, variant->seconds_per_group, 1e15);
@@ -99,23 +105,27 @@ static void show_progress(Slicer *slicer)
     pthread_mutex_unlock(&watcher_lock);
     if (current.handler)
         current.handler(name, fraction, current.context);
-    slicer->shows_bar |= brt_settings()->shows_progress && slicer->slice_began - slicer->began > BAR_DELAY && isatty(STDERR_FILENO);
+    slicer->shows_bar |= brt_settings()->shows_progress &&
+                         slicer->slice_began - slicer->began > BAR_DELAY && isatty(STDERR_FILENO);
     if (slicer->shows_bar)
         fprintf(stderr, "\r%s [%-*.*s] %3.0f%%%s", name, BAR_WIDTH, (int)(fraction * BAR_WIDTH),
-                "########################################", 100 * fraction, slicer->done < slicer->total ? "" : "\n");
+                "########################################", 100 * fraction,
+                slicer->done < slicer->total ? "" : "\n");
 }
 
 brt_status brt_end_slice(Slicer *slicer, int64_t groups)
 {
     brt_device *device = slicer->launch->device;
     slicer->done += groups;
-    if (slicer->length == 0 || (slicer->done == slicer->total && (groups == slicer->total || !has_audience())))
+    if (slicer->length == 0 ||
+        (slicer->done == slicer->total && (groups == slicer->total || !has_audience())))
         return BRT_OK;
     TRY(brt_waited(device, OPENCL(clFinish, device->queue)));
     double ended = now();
     slicer->variant->timed_signature = slicer->signature;
     slicer->variant->seconds_per_group = (ended - slicer->began) / (double)slicer->done;
-    set_budget(slicer, (ended - slicer->slice_began) / (double)groups, (double)MOST_GROWTH * (double)brt_max(groups, slicer->budget));
+    set_budget(slicer, (ended - slicer->slice_began) / (double)groups,
+               (double)MOST_GROWTH * (double)brt_max(groups, slicer->budget));
     slicer->slice_began = ended;
     show_progress(slicer);
     return BRT_OK;

@@ -14,7 +14,7 @@
 enum {
     MAX_WORKERS = 8,
     SLOT_BYTES = 2 << 20,
-    DIRECT_BYTES = 256 << 10,   /* below this the driver's own copy is quicker */
+    DIRECT_BYTES = 256 << 10, /* below this the driver's own copy is quicker */
     UNCACHED_BYTES = 32 << 20,
     BYTES_PER_WORKER = 4 << 20, /* pays for starting a thread */
 };
@@ -109,8 +109,10 @@ static void upload_pieces(Worker *worker)
         if (!await_slot(worker, slot))
             return;
         copy_piece(job, slot->host, job->transfer.host + piece.start, piece.bytes);
-        if (!CALL(clEnqueueWriteBuffer, queue, job->transfer.memory, CL_FALSE, job->transfer.offset + piece.start,
-                  piece.bytes, slot->host, 0, NULL, &slot->busy) || !CALL(clFlush, queue))
+        if (!CALL(clEnqueueWriteBuffer, queue, job->transfer.memory, CL_FALSE,
+                  job->transfer.offset + piece.start, piece.bytes, slot->host, 0, NULL,
+                  &slot->busy) ||
+            !CALL(clFlush, queue))
             return;
     }
 }
@@ -122,11 +124,13 @@ static void download_pieces(Worker *worker)
     cl_command_queue queue = job->device->queue;
     Piece arriving = {0};
     for (unsigned turn = 0; turn == 0 || arriving.bytes; turn++) {
-        PinnedSlot *next = &worker->lane->slots[turn % 2], *slot = &worker->lane->slots[(turn + 1) % 2];
+        PinnedSlot *next = &worker->lane->slots[turn % 2],
+                   *slot = &worker->lane->slots[(turn + 1) % 2];
         Piece piece = take_piece(job);
         if (piece.bytes && (!await_slot(worker, next) ||
                             !CALL(clEnqueueReadBuffer, queue, job->transfer.memory, CL_FALSE,
-                                  job->transfer.offset + piece.start, piece.bytes, next->host, 0, NULL, &next->busy) ||
+                                  job->transfer.offset + piece.start, piece.bytes, next->host, 0,
+                                  NULL, &next->busy) ||
                             !CALL(clFlush, queue)))
             return;
         if (arriving.bytes && !await_slot(worker, slot))
@@ -147,7 +151,8 @@ static void *work(void *context)
     }
     for (Piece piece; (piece = take_piece(job)).bytes;) {
         char *host = job->transfer.host + piece.start, *mapped = job->mapped + piece.start;
-        copy_piece(job, job->transfer.is_upload ? mapped : host, job->transfer.is_upload ? host : mapped, piece.bytes);
+        copy_piece(job, job->transfer.is_upload ? mapped : host,
+                   job->transfer.is_upload ? host : mapped, piece.bytes);
     }
     return NULL;
 }
@@ -158,7 +163,8 @@ static brt_status run_workers(Job *job, unsigned count)
     Worker workers[MAX_WORKERS];
     pthread_t threads[MAX_WORKERS];
     for (unsigned i = 0; i < MAX_WORKERS; i++)
-        workers[i] = (Worker){job, job->mapped ? NULL : &job->device->staging->lanes[i], CL_SUCCESS, NULL};
+        workers[i] =
+            (Worker){job, job->mapped ? NULL : &job->device->staging->lanes[i], CL_SUCCESS, NULL};
     unsigned started = 1;
     while (started < count && pthread_create(&threads[started], NULL, work, &workers[started]) == 0)
         started++;
@@ -179,8 +185,8 @@ static brt_status pin_lane(brt_device *device, Lane *lane)
     if (!lane->memory)
         lane->memory = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
     TRY(brt_check_opencl(code, "clCreateBuffer"));
-    char *host = clEnqueueMapBuffer(device->queue, lane->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                    bytes, 0, NULL, NULL, &code);
+    char *host = clEnqueueMapBuffer(device->queue, lane->memory, CL_TRUE,
+                                    CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
     lane->slots[0].host = host;
     lane->slots[1].host = host + SLOT_BYTES;
@@ -202,9 +208,10 @@ static brt_status transfer_mapped(Job *job, unsigned workers)
     Transfer transfer = job->transfer;
     cl_command_queue queue = job->device->queue;
     cl_int code;
-    job->mapped = clEnqueueMapBuffer(queue, transfer.memory, CL_TRUE,
-                                     transfer.is_upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ,
-                                     transfer.offset, transfer.bytes, 0, NULL, NULL, &code);
+    job->mapped =
+        clEnqueueMapBuffer(queue, transfer.memory, CL_TRUE,
+                           transfer.is_upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ,
+                           transfer.offset, transfer.bytes, 0, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
     TRY(run_workers(job, workers));
     return OPENCL(clEnqueueUnmapMemObject, queue, transfer.memory, job->mapped, 0, NULL, NULL);
@@ -214,15 +221,16 @@ brt_status brt_transfer(brt_device *device, Transfer transfer)
 {
     if (transfer.bytes < DIRECT_BYTES)
         return transfer.is_upload
-                   ? OPENCL(clEnqueueWriteBuffer, device->queue, transfer.memory, CL_TRUE, transfer.offset,
-                            transfer.bytes, transfer.host, 0, NULL, NULL)
-                   : OPENCL(clEnqueueReadBuffer, device->queue, transfer.memory, CL_TRUE, transfer.offset,
-                            transfer.bytes, transfer.host, 0, NULL, NULL);
+                   ? OPENCL(clEnqueueWriteBuffer, device->queue, transfer.memory, CL_TRUE,
+                            transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL)
+                   : OPENCL(clEnqueueReadBuffer, device->queue, transfer.memory, CL_TRUE,
+                            transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL);
     size_t workers = transfer.bytes / BYTES_PER_WORKER;
     long processors = workers > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
     if (processors > 0 && workers > (size_t)processors)
         workers = (size_t)processors;
     workers = workers < 1 ? 1 : workers > MAX_WORKERS ? MAX_WORKERS : workers;
     Job job = {.device = device, .transfer = transfer};
-    return (device->shares_host_memory ? transfer_mapped : transfer_pinned)(&job, (unsigned)workers);
+    return (device->shares_host_memory ? transfer_mapped : transfer_pinned)(&job,
+                                                                            (unsigned)workers);
 }

@@ -88,7 +88,8 @@ ShapeText brt_type_text(brt_type type)
     else if (BRT_SIZE_OF(type) == SCALARS[scalar].size)
         snprintf(name.text, sizeof name.text, "%s", SCALARS[scalar].name);
     else
-        snprintf(name.text, sizeof name.text, "%s%zu", SCALARS[scalar].name, BRT_SIZE_OF(type) / SCALARS[scalar].size);
+        snprintf(name.text, sizeof name.text, "%s%zu", SCALARS[scalar].name,
+                 BRT_SIZE_OF(type) / SCALARS[scalar].size);
     return name;
 }
 
@@ -104,10 +105,11 @@ brt_status brt_check_size(const brt_device *device, brt_type type, unsigned rank
     }
     if (!overflows && bytes <= device->max_allocation)
         return BRT_OK;
-    return brt_fail(BRT_ERROR_SIZE,
-                    "%s elements of %s need %.0f bytes, but the largest allocation on %s is %zu bytes",
-                    brt_shape_text(rank, extent).text, brt_type_text(type).text, roughly, device->name,
-                    device->max_allocation);
+    return brt_fail(
+        BRT_ERROR_SIZE,
+        "%s elements of %s need %.0f bytes, but the largest allocation on %s is %zu bytes",
+        brt_shape_text(rank, extent).text, brt_type_text(type).text, roughly, device->name,
+        device->max_allocation);
 }
 
 brt_status brt_new_scratch(brt_device *device, brt_type type, unsigned rank,
@@ -178,7 +180,8 @@ brt_status brt_require_good(const Storage *storage)
     if (storage->mark == BRT_OK)
         return BRT_OK;
     return brt_fail_again(storage->mark, storage->messages && storage->messages->cause[0]
-                                             ? storage->messages->cause : LOST_MESSAGE);
+                                             ? storage->messages->cause
+                                             : LOST_MESSAGE);
 }
 
 void brt_note_write(Storage *storage, bool overwrote, uint64_t suspects)
@@ -205,7 +208,8 @@ void brt_log_error(Storage *storage, brt_status status, const char *message)
     }
     char line[BRT_MESSAGE_SIZE];
     int length = (int)strcspn(message, "\n");
-    snprintf(line, sizeof line, "%.*s\n", length < BRT_MESSAGE_SIZE - 2 ? length : BRT_MESSAGE_SIZE - 2, message);
+    snprintf(line, sizeof line, "%.*s\n",
+             length < BRT_MESSAGE_SIZE - 2 ? length : BRT_MESSAGE_SIZE - 2, message);
     if (strstr(messages->log, line))
         return;
     const char *kept = messages->log;

@@ -12,7 +12,10 @@ static const char BROKEN_VIEW[] = "a view that does not fit its stream was used"
 static brt_type as_stored(brt_type type)
 {
     brt_scalar scalar = BRT_SCALAR_OF(type);
-    return type - scalar + (scalar == BRT_SCALAR_FIXED ? BRT_SCALAR_UCHAR : scalar == BRT_SCALAR_SHORTFIXED ? BRT_SCALAR_USHORT : scalar);
+    return type - scalar +
+           (scalar == BRT_SCALAR_FIXED        ? BRT_SCALAR_UCHAR
+            : scalar == BRT_SCALAR_SHORTFIXED ? BRT_SCALAR_USHORT
+                                              : scalar);
 }
 
 bool brt_types_match(brt_type a, brt_type b)
@@ -60,13 +63,15 @@ static brt_stream *new_handle(brt_temporary *temporary, const View *view)
     return stream;
 }
 
-static brt_status check_declaration(brt_type type, unsigned rank, const int64_t extent[BRT_MAX_RANK],
-                                    brt_device **device)
+static brt_status check_declaration(brt_type type, unsigned rank,
+                                    const int64_t extent[BRT_MAX_RANK], brt_device **device)
 {
     if (rank < 1 || rank > BRT_MAX_RANK)
-        return brt_fail(BRT_ERROR_SIZE, "a stream has 1 to %d dimensions, not %u", BRT_MAX_RANK, rank);
+        return brt_fail(BRT_ERROR_SIZE, "a stream has 1 to %d dimensions, not %u", BRT_MAX_RANK,
+                        rank);
     if (!BRT_SIZE_OF(type) || BRT_SCALAR_OF(type) >= BRT_SCALAR_COUNT)
-        return brt_fail(BRT_ERROR_ARGUMENT, "%" PRIu64 " is not an element type, such as BRT_FLOAT", type);
+        return brt_fail(BRT_ERROR_ARGUMENT, "%" PRIu64 " is not an element type, such as BRT_FLOAT",
+                        type);
     for (unsigned d = 0; d < rank; d++)
         if (extent[d] < 1)
             return brt_fail(BRT_ERROR_SIZE, "every size must be at least 1, but the sizes are %s",
@@ -85,7 +90,8 @@ brt_stream *brt_declare(brt_type type, unsigned rank, long long slowest, long lo
         extent[d] = d < rank && rank <= BRT_MAX_RANK ? sizes[rank - 1 - d] : ONES[d];
     brt_device *device = NULL;
     brt_status status = check_declaration(type, rank, extent, &device);
-    View view = status == BRT_OK ? brt_dense_view(NULL, rank, extent) : brt_dense_view(NULL, 1, NOTHING);
+    View view =
+        status == BRT_OK ? brt_dense_view(NULL, rank, extent) : brt_dense_view(NULL, 1, NOTHING);
     view.storage = brt_new_storage(device, type, brt_volume(view.extent));
     if (!view.storage) {
         brt_conclude(brt_out_of_memory(), "new stream", NULL);
@@ -142,7 +148,8 @@ brt_stream *brt_retain(brt_stream *stream)
 
 void brt_release(brt_stream *stream)
 {
-    if (!stream || !atomic_load(&stream->references) || atomic_fetch_sub(&stream->references, 1) > 1)
+    if (!stream || !atomic_load(&stream->references) ||
+        atomic_fetch_sub(&stream->references, 1) > 1)
         return;
     brt_release_storage(stream->view.storage);
     free(stream);
@@ -177,12 +184,13 @@ brt_device *brt_device_of(const brt_stream *stream)
 static brt_status narrow(View *view, brt_corner start, brt_corner end)
 {
     if (start.rank != end.rank || start.rank < view->rank || start.rank > BRT_MAX_RANK)
-        return brt_fail(BRT_ERROR_DOMAIN, "the stream has %u dimensions, but the bounds have %u", view->rank,
-                        start.rank < view->rank ? start.rank : end.rank);
+        return brt_fail(BRT_ERROR_DOMAIN, "the stream has %u dimensions, but the bounds have %u",
+                        view->rank, start.rank < view->rank ? start.rank : end.rank);
     for (unsigned d = 0; d < view->rank; d++)
         if (start.at[d] < 0 || end.at[d] < start.at[d] || end.at[d] > view->extent[d])
-            return brt_fail(BRT_ERROR_DOMAIN, "[%lld, %lld) along %c does not fit in a stream of %s",
-                            start.at[d], end.at[d], "xyzw"[d], brt_shape_text(view->rank, view->extent).text);
+            return brt_fail(BRT_ERROR_DOMAIN,
+                            "[%lld, %lld) along %c does not fit in a stream of %s", start.at[d],
+                            end.at[d], "xyzw"[d], brt_shape_text(view->rank, view->extent).text);
     for (unsigned d = 0; d < view->rank; d++) {
         view->offset += start.at[d] * view->stride[d];
         view->extent[d] = end.at[d] - start.at[d];
@@ -192,7 +200,8 @@ static brt_status narrow(View *view, brt_corner start, brt_corner end)
     return BRT_OK;
 }
 
-brt_stream *brt_view_between(brt_temporary *temporary, brt_stream *stream, brt_corner start, brt_corner end)
+brt_stream *brt_view_between(brt_temporary *temporary, brt_stream *stream, brt_corner start,
+                             brt_corner end)
 {
     brt_stream *view = copy_handle(temporary, stream);
     brt_status status = brt_require_usable(stream, "stream");

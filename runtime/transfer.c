@@ -13,7 +13,8 @@ typedef struct {
 
 static Rectangle rectangle_of(const View *view, int64_t w)
 {
-    size_t size = BRT_SIZE_OF(view->storage->type), start = (size_t)(view->offset + w * view->stride[3]) * size;
+    size_t size = BRT_SIZE_OF(view->storage->type),
+           start = (size_t)(view->offset + w * view->stride[3]) * size;
     size_t row = (size_t)view->stride[1] * size, slice = (size_t)view->stride[2] * size;
     return (Rectangle){{start % row, start % slice / row, start / slice}, row, slice};
 }
@@ -31,19 +32,23 @@ brt_status brt_copy_view(const View *to, const View *from)
     brt_note_write(target, brt_is_whole(to), source->suspects);
     if (brt_is_dense(to) && brt_is_dense(from))
         return OPENCL(clEnqueueCopyBuffer, queue, source->buffer.memory, target->buffer.memory,
-                      (size_t)from->offset * size, (size_t)to->offset * size, brt_view_bytes(to), 0, NULL, NULL);
-    const size_t region[3] = {(size_t)to->extent[0] * size, (size_t)to->extent[1], (size_t)to->extent[2]};
+                      (size_t)from->offset * size, (size_t)to->offset * size, brt_view_bytes(to), 0,
+                      NULL, NULL);
+    const size_t region[3] = {(size_t)to->extent[0] * size, (size_t)to->extent[1],
+                              (size_t)to->extent[2]};
     for (int64_t w = 0; w < to->extent[3]; w++) {
         Rectangle in = rectangle_of(from, w), out = rectangle_of(to, w);
-        TRY(OPENCL(clEnqueueCopyBufferRect, queue, source->buffer.memory, target->buffer.memory, in.origin,
-                   out.origin, region, in.row_pitch, in.slice_pitch, out.row_pitch, out.slice_pitch, 0, NULL, NULL));
+        TRY(OPENCL(clEnqueueCopyBufferRect, queue, source->buffer.memory, target->buffer.memory,
+                   in.origin, out.origin, region, in.row_pitch, in.slice_pitch, out.row_pitch,
+                   out.slice_pitch, 0, NULL, NULL));
     }
     return BRT_OK;
 }
 
 static brt_status scratch_like(const View *view, View *scratch)
 {
-    return brt_new_scratch(view->storage->device, view->storage->type, view->rank, view->extent, scratch);
+    return brt_new_scratch(view->storage->device, view->storage->type, view->rank, view->extent,
+                           scratch);
 }
 
 brt_status brt_snapshot(const View *view, View *copy)
@@ -110,7 +115,9 @@ brt_status brt_read_new(const View *view, void **data)
 static brt_status check_transfer(const brt_stream *stream, const void *data)
 {
     TRY(brt_require_usable(stream, "stream"));
-    return data || !brt_volume(stream->view.extent) ? BRT_OK : brt_fail(BRT_ERROR_ARGUMENT, "the data pointer is null");
+    return data || !brt_volume(stream->view.extent)
+               ? BRT_OK
+               : brt_fail(BRT_ERROR_ARGUMENT, "the data pointer is null");
 }
 
 brt_status brt_upload(brt_stream *stream, const void *data)
@@ -158,10 +165,13 @@ static brt_status copy_stream(const brt_stream *to, const brt_stream *from)
     TRY(brt_require_usable(to, "to"));
     TRY(brt_require_usable(from, "from"));
     const View *target = &to->view, *source = &from->view;
-    if (!brt_types_match(target->storage->type, source->storage->type) || !brt_same_extents(target->extent, source->extent))
+    if (!brt_types_match(target->storage->type, source->storage->type) ||
+        !brt_same_extents(target->extent, source->extent))
         return brt_fail(BRT_ERROR_ARGUMENT, "cannot copy %s of %s to %s of %s",
-                        brt_shape_text(source->rank, source->extent).text, brt_type_text(source->storage->type).text,
-                        brt_shape_text(target->rank, target->extent).text, brt_type_text(target->storage->type).text);
+                        brt_shape_text(source->rank, source->extent).text,
+                        brt_type_text(source->storage->type).text,
+                        brt_shape_text(target->rank, target->extent).text,
+                        brt_type_text(target->storage->type).text);
     bool same_device = brt_device_of(to) == brt_device_of(from);
     void *data = NULL;
     brt_lock(brt_device_of(from));

@@ -18,6 +18,7 @@ int main(void)
     brt_release(x);
     brt_release(y);
 
-    printf("the sum of 2i + i below %d is %.0f, on %s\n", N, total, brt_device_name(brt_current_device()));
+    printf("the sum of 2i + i below %d is %.0f, on %s\n", N, total,
+           brt_device_name(brt_current_device()));
     return status != BRT_OK || total != 1.5f * N * (N - 1);
 }

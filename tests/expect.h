@@ -17,7 +17,8 @@ static inline void expect_that(int holds, const char *what, int line)
 }
 
 #define EXPECT(condition) expect_that(!!(condition), #condition, __LINE__)
-#define EXPECT_NEAR(value, wanted, tolerance) EXPECT(fabs((double)(value) - (double)(wanted)) <= (tolerance))
+#define EXPECT_NEAR(value, wanted, tolerance)                                                      \
+    EXPECT(fabs((double)(value) - (double)(wanted)) <= (tolerance))
 #define EXPECT_MESSAGE(part) expect_that(strstr(last_message, part) != NULL, last_message, __LINE__)
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 

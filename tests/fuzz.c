@@ -31,10 +31,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int descriptor = memfd_create("input", 0);
     if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
         abort();
-    Files files = files_load(&diag, string_printf(&arena, "/proc/self/fd/%d", descriptor), (Strings){0});
+    Files files =
+        files_load(&diag, string_printf(&arena, "/proc/self/fd/%d", descriptor), (Strings){0});
     if (!diag.errors)
-        compile(&diag, (HostOptions){.output_directory = ".", .is_cxx = size % 2, .uses_c_linkage = size % 3 == 0}, files,
-                without_directives(&arena, files.items[0]));
+        compile(&diag,
+                (HostOptions){
+                    .output_directory = ".", .is_cxx = size % 2, .uses_c_linkage = size % 3 == 0},
+                files, without_directives(&arena, files.items[0]));
     close(descriptor);
     arena_free(&arena);
     return 0;

@@ -1,4 +1,5 @@
-/* Ends as a test does: passed with an OpenCL device; else skipped, or failed under BRCC_NEED_DEVICE. */
+/* Ends as a test does: passed with an OpenCL device; else skipped, or failed under
+ * BRCC_NEED_DEVICE. */
 #include <brook/brook.h>
 #include <stdio.h>
 #include <stdlib.h>

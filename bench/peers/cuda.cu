@@ -36,9 +36,18 @@ static void *allocate(size_t bytes)
     return memory;
 }
 
-static void release(void *memory) { check(cudaFree(memory)); }
-static void upload(void *memory, const void *host, size_t bytes) { check(cudaMemcpy(memory, host, bytes, cudaMemcpyHostToDevice)); }
-static void download(void *host, void *memory, size_t bytes) { check(cudaMemcpy(host, memory, bytes, cudaMemcpyDeviceToHost)); }
+static void release(void *memory)
+{
+    check(cudaFree(memory));
+}
+static void upload(void *memory, const void *host, size_t bytes)
+{
+    check(cudaMemcpy(memory, host, bytes, cudaMemcpyHostToDevice));
+}
+static void download(void *host, void *memory, size_t bytes)
+{
+    check(cudaMemcpy(host, memory, bytes, cudaMemcpyDeviceToHost));
+}
 
 static bool open_peer(bool is_gpu, const char *)
 {
@@ -51,7 +60,8 @@ static bool open_peer(bool is_gpu, const char *)
 }
 
 #define X(job)                                                                                     \
-    static __global__ void job##_kernel(const void *a, const void *b, void *out, int w, int h, int k) \
+    static __global__ void job##_kernel(const void *a, const void *b, void *out, int w, int h,     \
+                                        int k)                                                     \
     {                                                                                              \
         int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;  \
         if (x < w && y < h)                                                                        \
@@ -62,7 +72,7 @@ static bool open_peer(bool is_gpu, const char *)
         Size n = a->size;                                                                          \
         dim3 block = n.h > 1 ? dim3(32, 8) : dim3(256);                                            \
         dim3 grid((n.w + block.x - 1) / block.x, (n.h + block.y - 1) / block.y);                   \
-        job##_kernel<<<grid, block>>>(a->in[0], a->in[1], a->out, n.w, n.h, n.k);                  \
+        job##_kernel<<<grid, block> > >(a->in[0], a->in[1], a->out, n.w, n.h, n.k);                \
         finish();                                                                                  \
     }
 OBVIOUS_JOBS(X)
@@ -71,14 +81,16 @@ OBVIOUS_JOBS(X)
 static void cub_sum(const Arguments *a)
 {
     size_t bytes = WORKSPACE_BYTES;
-    check(cub::DeviceReduce::Sum(workspace, bytes, (const float *)a->in[0], (float *)a->out, a->size.w));
+    check(cub::DeviceReduce::Sum(workspace, bytes, (const float *)a->in[0], (float *)a->out,
+                                 a->size.w));
     download(a->host_out, a->out, sizeof(float));
 }
 
 static void cub_max(const Arguments *a)
 {
     size_t bytes = WORKSPACE_BYTES;
-    check(cub::DeviceReduce::Max(workspace, bytes, (const float *)a->in[0], (float *)a->out, a->size.w));
+    check(cub::DeviceReduce::Max(workspace, bytes, (const float *)a->in[0], (float *)a->out,
+                                 a->size.w));
     download(a->host_out, a->out, sizeof(float));
 }
 
@@ -94,7 +106,10 @@ static void upload_job(const Arguments *a)
     finish();
 }
 
-static void download_job(const Arguments *a) { download(a->host_out, a->in[0], a->in_bytes); }
+static void download_job(const Arguments *a)
+{
+    download(a->host_out, a->in[0], a->in_bytes);
+}
 
 static void round_trip(const Arguments *a)
 {
@@ -107,25 +122,43 @@ static void round_trip(const Arguments *a)
 }
 
 // cuBLAS is column-major, so the factors swap places. Its default math is true FP32.
-static void sgemm(const Arguments *a, cublasOperation_t op_x, const void *along_x, int pitch_x, cublasOperation_t op_y, int pitch_y)
+static void sgemm(const Arguments *a, cublasOperation_t op_x, const void *along_x, int pitch_x,
+                  cublasOperation_t op_y, int pitch_y)
 {
     const float one = 1, zero = 0;
-    check(cublasSgemm(blas, op_x, op_y, a->size.w, a->size.h, a->size.k, &one, (const float *)along_x, pitch_x,
-                      (const float *)a->in[0], pitch_y, &zero, (float *)a->out, a->size.w));
+    check(cublasSgemm(blas, op_x, op_y, a->size.w, a->size.h, a->size.k, &one,
+                      (const float *)along_x, pitch_x, (const float *)a->in[0], pitch_y, &zero,
+                      (float *)a->out, a->size.w));
     finish();
 }
 
-static void blas_matmul(const Arguments *a) { sgemm(a, CUBLAS_OP_N, a->in[1], a->size.w, CUBLAS_OP_N, a->size.k); }
-static void blas_gram(const Arguments *a) { sgemm(a, CUBLAS_OP_T, a->in[0], a->size.k, CUBLAS_OP_N, a->size.k); }
-static void blas_flat_gram(const Arguments *a) { sgemm(a, CUBLAS_OP_N, a->in[0], a->size.w, CUBLAS_OP_T, a->size.w); }
+static void blas_matmul(const Arguments *a)
+{
+    sgemm(a, CUBLAS_OP_N, a->in[1], a->size.w, CUBLAS_OP_N, a->size.k);
+}
+static void blas_gram(const Arguments *a)
+{
+    sgemm(a, CUBLAS_OP_T, a->in[0], a->size.k, CUBLAS_OP_N, a->size.k);
+}
+static void blas_flat_gram(const Arguments *a)
+{
+    sgemm(a, CUBLAS_OP_N, a->in[0], a->size.w, CUBLAS_OP_T, a->size.w);
+}
 
 static const Entry ENTRIES[] = {
 #define X(job) {#job, "CUDA", job},
     OBVIOUS_JOBS(X)
 #undef X
-    {"sum", "CUB", cub_sum}, {"max", "CUB", cub_max}, {COPY_JOB, "copy", copy}, {"upload", "CUDA", upload_job},
-    {"download", "CUDA", download_job}, {"round_trip", "CUDA", round_trip}, {"matmul", "cuBLAS", blas_matmul},
-    {"gram", "cuBLAS", blas_gram}, {"flat_gram", "cuBLAS", blas_flat_gram}, {},
+        {"sum", "CUB", cub_sum},
+    {"max", "CUB", cub_max},
+    {COPY_JOB, "copy", copy},
+    {"upload", "CUDA", upload_job},
+    {"download", "CUDA", download_job},
+    {"round_trip", "CUDA", round_trip},
+    {"matmul", "cuBLAS", blas_matmul},
+    {"gram", "cuBLAS", blas_gram},
+    {"flat_gram", "cuBLAS", blas_flat_gram},
+    {},
 };
 
 extern "C" const Peer bench_peer = {open_peer, allocate, release, upload, download, ENTRIES};

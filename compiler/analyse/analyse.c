@@ -24,7 +24,8 @@ static void give_own_site(void *context, Value *value)
 {
     const Owner *owner = context;
     if (value->site) {
-        value->site = kernel_add_site(owner->arena, owner->kernel, value->site->span, value->memory, value->site->shown.writes);
+        value->site = kernel_add_site(owner->arena, owner->kernel, value->site->span, value->memory,
+                                      value->site->shown.writes);
     } else if (value->opcode == IR_PREMISE) {
         Site *site = kernel_add_site(owner->arena, owner->kernel, owner->kernel->span, NULL, false);
         site->shown.rank = 1;
@@ -38,13 +39,17 @@ static Value *drop_premise(Copier *c, const Value *old)
     return old->opcode == IR_PREMISE ? ir_copy_of(c, old->operands[0]) : NULL;
 }
 
-/* The rewrites that need the launch's consent go into a kernel of their own, with its own ranges. */
+/* The rewrites that need the launch's consent go into a kernel of their own, with its own ranges.
+ */
 static Kernel *tuned_kernel(Arena *arena, Kernel *kernel)
 {
-    if (!kernel->sites.count || kernel->group[0] || kernel->count || kernel->traits & BRT_TRAIT_REDUCES)
+    if (!kernel->sites.count || kernel->group[0] || kernel->count ||
+        kernel->traits & BRT_TRAIT_REDUCES)
         return NULL;
     Routine *counted = recover_counters(arena, kernel->routine);
-    Routine *hoisted = kernel->traits & BRT_TRAIT_LOOPS ? hoist_gather_loop(arena, counted ? counted : kernel->routine) : NULL;
+    Routine *hoisted = kernel->traits & BRT_TRAIT_LOOPS
+                           ? hoist_gather_loop(arena, counted ? counted : kernel->routine)
+                           : NULL;
     if (!counted && !hoisted)
         return NULL;
     Kernel *tuned = kernel_companion(arena, kernel, "tuned");
@@ -59,7 +64,8 @@ static Kernel *tuned_kernel(Arena *arena, Kernel *kernel)
     tuned->routine = ir_copy(arena, tuned->routine, drop_premise, NULL);
     collect_facts(tuned);
     if (counted)
-        kernel_remark(arena, tuned, "subscripts and counters become integers, in launches where that is exact");
+        kernel_remark(arena, tuned,
+                      "subscripts and counters become integers, in launches where that is exact");
     if (hoisted)
         kernel_remark(arena, tuned, "the loop moves out of its bounds check");
     return tuned;

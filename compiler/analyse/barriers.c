@@ -25,13 +25,16 @@ static bool names_group(const Analysis *a, const Value *value)
     if (right->opcode == IR_GROUP_POSITION)
         return value->op == OP_SUB && right->index == position->index;
     return right->opcode == IR_CONSTANT && is_integer(right->type) &&
-           (value->op == OP_DIV ? amount % size == 0 : value->op == OP_SHR && amount >= 0 && amount < 31 && (1 << amount) % size == 0);
+           (value->op == OP_DIV
+                ? amount % size == 0
+                : value->op == OP_SHR && amount >= 0 && amount < 31 && (1 << amount) % size == 0);
 }
 
 static void visit(void *context, Value *value)
 {
     Analysis *a = context;
-    bool differs = value->opcode == IR_POSITION || value->opcode == IR_GROUP_POSITION || value->opcode == IR_UPDATE ||
+    bool differs = value->opcode == IR_POSITION || value->opcode == IR_GROUP_POSITION ||
+                   value->opcode == IR_UPDATE ||
                    (value->opcode == IR_LOAD && value->memory->space == SPACE_PRIVATE) ||
                    (value->owner && a->differs[value->owner->operands[0]->id]);
     for (unsigned i = 0; i < value->count; i++)
@@ -61,7 +64,8 @@ static const Value *mark(Analysis *a, const Block *block)
 static void visit_hopefully(void *context, Value *value)
 {
     Analysis *a = context;
-    bool is_row = value->opcode == IR_POSITION && value->index > 0 && (value->index == 3 || a->kernel->group[value->index] == 1);
+    bool is_row = value->opcode == IR_POSITION && value->index > 0 &&
+                  (value->index == 3 || a->kernel->group[value->index] == 1);
     if (!is_row && !names_group(a, value))
         visit(a, value);
 }
@@ -78,7 +82,8 @@ static void note_likely(void *context, Value *value)
 {
     Analysis *a = context;
     if (ir_is_control(value) && value->site)
-        a->kernel->sites.items[value->site->number]->is_suspicious = a->differs[value->operands[0]->id];
+        a->kernel->sites.items[value->site->number]->is_suspicious =
+            a->differs[value->operands[0]->id];
 }
 
 /* Whether groups line up with rows depends on the launch. So every doubt gets a vote, but a warning

@@ -18,17 +18,21 @@ static bool is_whole_within(const Rewrite *r, const Value *value, unsigned *budg
         return false;
     --*budget;
     switch (value->opcode) {
-    case IR_CONSTANT: return fabs(value->number.real) <= EXACT_LIMIT && value->number.real == floor(value->number.real);
+    case IR_CONSTANT:
+        return fabs(value->number.real) <= EXACT_LIMIT &&
+               value->number.real == floor(value->number.real);
     case IR_UNIFORM: return true;
     case IR_PHI: return r->wholes[value->id];
     case IR_CONVERT: {
         const Value *source = value->operands[0];
-        return is_integer(source->type) && source->type != ULONG && (r->is_closed[source->id] || is_index_expression(source, NULL));
+        return is_integer(source->type) && source->type != ULONG &&
+               (r->is_closed[source->id] || is_index_expression(source, NULL));
     }
     case IR_BINARY:
     case IR_MATH:
     case IR_NEGATE: {
-        bool is_whole = value->opcode == IR_MATH ? word_in(value->name, "fma floor round ") : value->op != OP_DIV;
+        bool is_whole = value->opcode == IR_MATH ? word_in(value->name, "fma floor round ")
+                                                 : value->op != OP_DIV;
         for (unsigned i = 0; is_whole && i < value->count; i++)
             is_whole = is_whole_within(r, value->operands[i], budget);
         return is_whole;
@@ -50,7 +54,8 @@ static Value *as_long(Builder *b, Value *value)
 static void require_exact(Builder *b, Value *wide)
 {
     Value *shifted = ir_binary(b, OP_ADD, wide, ir_integer(b, LONG, EXACT_LIMIT));
-    if (wide->opcode != IR_CONSTANT || wide->number.integer < -EXACT_LIMIT || wide->number.integer > EXACT_LIMIT)
+    if (wide->opcode != IR_CONSTANT || wide->number.integer < -EXACT_LIMIT ||
+        wide->number.integer > EXACT_LIMIT)
         ir_add(b, &(Value){.opcode = IR_PREMISE}, &shifted, 1);
 }
 
@@ -73,7 +78,8 @@ static Value *whole_of(Copier *c, const Value *value)
     case IR_CONVERT: {
         Value *source = ir_copy_of(c, value->count ? value->operands[0] : value);
         require_exact(b, as_long(b, source));
-        return ir_add(b, &(Value){IR_CONVERT, INT, .exact = value->exact, .index = value->index}, &source, 1);
+        return ir_add(b, &(Value){IR_CONVERT, INT, .exact = value->exact, .index = value->index},
+                      &source, 1);
     }
     default: break;
     }
@@ -82,7 +88,9 @@ static Value *whole_of(Copier *c, const Value *value)
         x[i] = whole_of(c, value->operands[i]);
     if (x[2])
         return exactly(b, OP_ADD, exactly(b, OP_MUL, x[0], x[1]), x[2]);
-    return x[1] ? exactly(b, value->op, x[0], x[1]) : value->opcode == IR_NEGATE ? ir_negate(b, x[0]) : x[0];
+    return x[1]                         ? exactly(b, value->op, x[0], x[1])
+           : value->opcode == IR_NEGATE ? ir_negate(b, x[0])
+                                        : x[0];
 }
 
 /* first + step * round */
@@ -95,7 +103,8 @@ static Induction induction_of(Copier *c, const Value *phi)
     bool negated;
     const Value *step = induction_step(phi, &negated);
     bool is_real = phi->type == FLOAT;
-    if (!step || (is_real ? !is_whole(c->context, phi->operands[0]) || !is_whole(c->context, step) : phi->type < INT || phi->type > ULONG))
+    if (!step || (is_real ? !is_whole(c->context, phi->operands[0]) || !is_whole(c->context, step)
+                          : phi->type < INT || phi->type > ULONG))
         return (Induction){0};
     Value *first = is_real ? whole_of(c, phi->operands[0]) : ir_copy_of(c, phi->operands[0]);
     Value *amount = is_real ? whole_of(c, step) : ir_copy_of(c, step);
@@ -107,16 +116,21 @@ static Induction induction_of(Copier *c, const Value *phi)
 static const Value *governing_phi(const Rewrite *r, const Value *loop, int64_t *step)
 {
     const Value *test = loop->operands[0];
-    for (int side = 0; side < 2 && (ir_is_binary(test, OP_LT) || ir_is_binary(test, OP_LE)); side++) {
+    for (int side = 0; side < 2 && (ir_is_binary(test, OP_LT) || ir_is_binary(test, OP_LE));
+         side++) {
         const Value *phi = test->operands[side], *bound = test->operands[!side];
         bool negated;
         const Value *amount = phi->owner == loop ? induction_step(phi, &negated) : NULL;
-        if (!amount || amount->opcode != IR_CONSTANT || !is_launch_constant(bound) || !is_launch_constant(phi->operands[0]) ||
+        if (!amount || amount->opcode != IR_CONSTANT || !is_launch_constant(bound) ||
+            !is_launch_constant(phi->operands[0]) ||
             (!ir_is_leaf(bound) && bound->id > loop->id && phi->type != FLOAT))
             continue;
-        if (phi->type == FLOAT ? !is_whole(r, amount) || !is_whole(r, bound) || !is_whole(r, phi->operands[0]) : phi->type != INT)
+        if (phi->type == FLOAT
+                ? !is_whole(r, amount) || !is_whole(r, bound) || !is_whole(r, phi->operands[0])
+                : phi->type != INT)
             continue;
-        *step = (phi->type == FLOAT ? (int64_t)amount->number.real : amount->number.integer) * (negated ? -1 : 1);
+        *step = (phi->type == FLOAT ? (int64_t)amount->number.real : amount->number.integer) *
+                (negated ? -1 : 1);
         if (*step != 0 && (*step < 0) == side && *step > -EXACT_LIMIT && *step < EXACT_LIMIT)
             return phi;
     }
@@ -153,25 +167,29 @@ static Value *count_rounds(Copier *c, const Value *loop, const Value *phi, int64
 {
     Builder *b = c->b;
     const Value *test = loop->operands[0], *bound = test->operands[step > 0];
-    Value *first = phi->type == FLOAT ? whole_of(c, phi->operands[0]) : ir_copy_of(c, phi->operands[0]);
+    Value *first =
+        phi->type == FLOAT ? whole_of(c, phi->operands[0]) : ir_copy_of(c, phi->operands[0]);
     Value *limit = phi->type == FLOAT ? whole_of(c, bound) : ir_copy_of(c, bound);
     require_exact(b, as_long(b, first));
     require_exact(b, as_long(b, limit));
     int64_t size = step > 0 ? step : -step;
     Value *distance = ir_binary(b, OP_SUB, step > 0 ? limit : first, step > 0 ? first : limit);
     distance = ir_binary(b, OP_ADD, distance, ir_integer(b, INT, size - (test->op == OP_LT)));
-    return ir_binary(b, OP_DIV, ir_binary(b, OP_MAX, distance, ir_integer(b, INT, 0)), ir_integer(b, INT, size));
+    return ir_binary(b, OP_DIV, ir_binary(b, OP_MAX, distance, ir_integer(b, INT, 0)),
+                     ir_integer(b, INT, size));
 }
 
 static Value *after_rounds(Builder *b, const Value *phi, Induction induction, Value *rounds)
 {
     if (phi->type == FLOAT)
         return exactly(b, OP_ADD, induction.first, exactly(b, OP_MUL, induction.step, rounds));
-    return ir_binary(b, OP_ADD, induction.first, ir_binary(b, OP_MUL, induction.step, ir_convert(b, phi->type, rounds)));
+    return ir_binary(b, OP_ADD, induction.first,
+                     ir_binary(b, OP_MUL, induction.step, ir_convert(b, phi->type, rounds)));
 }
 
 /* A float phi is carried as before, for whatever uses it other than as a subscript. */
-static void bind_phis(Copier *c, const Value *loop, const Induction *inductions, Variable **variables, Value *rounds)
+static void bind_phis(Copier *c, const Value *loop, const Induction *inductions,
+                      Variable **variables, Value *rounds)
 {
     Rewrite *r = c->context;
     for (size_t i = 0; i < loop->phis.count; i++) {
@@ -196,10 +214,12 @@ static Value *rewrite_loop(Copier *c, const Value *loop)
     if (governor)
         ir_walk_block(loop->blocks[1], search_subscripts, &search);
     vec_each (phi, loop->phis)
-        gains |= search.marked[(*phi)->id] && induction_step(*phi, &negated) && (*phi != governor || step != 1);
+        gains |= search.marked[(*phi)->id] && induction_step(*phi, &negated) &&
+                 (*phi != governor || step != 1);
     if (!governor || !gains || !head_is_pure) {
         Counter counter = plain_counter(loop);
-        if (counter.bound && is_index_expression(counter.bound, NULL) && is_index_expression(counter.phi->operands[0], NULL))
+        if (counter.bound && is_index_expression(counter.bound, NULL) &&
+            is_index_expression(counter.phi->operands[0], NULL))
             r->is_closed[counter.phi->id] = true;
         return NULL;
     }
@@ -230,7 +250,8 @@ static Value *rewrite(Copier *c, const Value *old)
     Rewrite *r = c->context;
     if (old->opcode == IR_LOOP)
         return rewrite_loop(c, old);
-    if (old->opcode != IR_CONVERT || old->type != INT || !is_whole(r, old->operands[0]) || is_launch_constant(old))
+    if (old->opcode != IR_CONVERT || old->type != INT || !is_whole(r, old->operands[0]) ||
+        is_launch_constant(old))
         return NULL;
     r->changed = true;
     return whole_of(c, old->operands[0]);
@@ -239,7 +260,8 @@ static Value *rewrite(Copier *c, const Value *old)
 Routine *recover_counters(Arena *arena, const Routine *routine)
 {
     size_t count = routine->value_count;
-    Rewrite r = {NEW_ARRAY(arena, Value *, count), NEW_ARRAY(arena, bool, count), NEW_ARRAY(arena, bool, count), false};
+    Rewrite r = {NEW_ARRAY(arena, Value *, count), NEW_ARRAY(arena, bool, count),
+                 NEW_ARRAY(arena, bool, count), false};
     Routine *result = ir_copy(arena, routine, rewrite, &r);
     return r.changed ? result : NULL;
 }

@@ -8,8 +8,8 @@
 /* A float holds every whole number up to this. */
 enum { EXACT_LIMIT = 1 << 24 };
 
-/* Returns NULL if nothing changes. The result equals the routine wherever its premises hold: each is
-   an IR_PREMISE whose operand must be from 0 to twice the limit. */
+/* Returns NULL if nothing changes. The result equals the routine wherever its premises hold: each
+   is an IR_PREMISE whose operand must be from 0 to twice the limit. */
 Routine *recover_counters(Arena *arena, const Routine *routine);
 
 #endif

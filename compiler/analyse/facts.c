@@ -25,7 +25,8 @@ static unsigned dimensions_covered(const Value *update, Opcode position)
         const Value *subscript = update->operands[i];
         if (ir_is_binary(subscript, OP_ADD) && subscript->operands[1]->opcode == IR_CONSTANT)
             subscript = subscript->operands[0];
-        while (subscript->opcode == IR_CONVERT && subscript->type >= INT && subscript->type <= ULONG)
+        while (subscript->opcode == IR_CONVERT && subscript->type >= INT &&
+               subscript->type <= ULONG)
             subscript = subscript->operands[0];
         if (subscript->opcode == position)
             covered |= 1U << subscript->index;
@@ -37,8 +38,8 @@ static unsigned dimensions_covered(const Value *update, Opcode position)
 static bool same_form(const Value *a, const Value *b, unsigned depth)
 {
     bool same = a == b || (depth && !ir_is_leaf(a) && a->opcode == b->opcode && a->op == b->op &&
-                           a->opcode <= IR_EXCLUSIVE && a->type == b->type && a->count == b->count &&
-                           a->index == b->index && a->name == b->name);
+                           a->opcode <= IR_EXCLUSIVE && a->type == b->type &&
+                           a->count == b->count && a->index == b->index && a->name == b->name);
     for (unsigned i = 0; same && a != b && i < a->count; i++)
         same = same_form(a->operands[i], b->operands[i], depth - 1);
     return same;

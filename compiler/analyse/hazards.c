@@ -16,10 +16,12 @@ static const int64_t UNLIMITED[MAX_RANK] = {INT64_MAX, INT64_MAX, INT64_MAX, INT
 
 static bool can_overrun(const Site *site)
 {
-    return site->shown.check != BRT_CHECK_NEVER && site->memory && site->memory->guard == GUARD_FAULT;
+    return site->shown.check != BRT_CHECK_NEVER && site->memory &&
+           site->memory->guard == GUARD_FAULT;
 }
 
-static const char *describe(const Reporter *r, const RangeQuery *query, const Site *site, const int64_t *extents, int dimension)
+static const char *describe(const Reporter *r, const RangeQuery *query, const Site *site,
+                            const int64_t *extents, int dimension)
 {
     char text[512];
     brt_describe_overrun(query, &site->shown, extents, dimension, r->scratch, text, sizeof text);
@@ -37,12 +39,15 @@ static bool report_certain_overrun(const Reporter *r, const Site *site)
         return false;
     int dimension = -1;
     for (unsigned d = 0; d < shown->rank; d++)
-        if (r->scratch[shown->subscripts[d]].high < 0 || r->scratch[shown->subscripts[d]].low >= extents[d])
+        if (r->scratch[shown->subscripts[d]].high < 0 ||
+            r->scratch[shown->subscripts[d]].low >= extents[d])
             dimension = (int)d;
     if (dimension < 0 && (dimension = brt_find_overrun(&query, shown, extents, r->scratch)) < 0)
         return false;
-    diag_error(r->diag, site->span, "this would %s; %s", describe(r, &query, site, extents, dimension),
-               shown->parameter < 0 ? "keep the subscript below the size and from 0 up" : "a subscript starts at 0");
+    diag_error(r->diag, site->span, "this would %s; %s",
+               describe(r, &query, site, extents, dimension),
+               shown->parameter < 0 ? "keep the subscript below the size and from 0 up"
+                                    : "a subscript starts at 0");
     return true;
 }
 
@@ -69,10 +74,14 @@ static void warn_of_default_domain(const Reporter *r, const Site *site)
         if (!description)
             description = describe(r, &query, site, query.count, dimension);
     }
-    diag_warning(r->diag, WARN_SCATTER_RANGE, site->span,
-                 "by default '%s' runs once for each element of '%s', and then this is out of range", r->kernel->name, site->shown.array);
+    diag_warning(
+        r->diag, WARN_SCATTER_RANGE, site->span,
+        "by default '%s' runs once for each element of '%s', and then this is out of range",
+        r->kernel->name, site->shown.array);
     diag_note(r->diag, site->span, "for example, it would %s", description);
-    diag_note(r->diag, r->kernel->span, "guard the subscript, or set a domain with %s_on() or %s.domainSize()", r->kernel->name, r->kernel->name);
+    diag_note(r->diag, r->kernel->span,
+              "guard the subscript, or set a domain with %s_on() or %s.domainSize()",
+              r->kernel->name, r->kernel->name);
 }
 
 static bool read_known(const void *context, brt_slot slot, int64_t *bits)
@@ -84,9 +93,14 @@ static bool read_known(const void *context, brt_slot slot, int64_t *bits)
 
 static bool report_call(const Reporter *r, const Site *site, const KnownCall *call)
 {
-    const KnownArgument *leader = &call->arguments[leading_parameter(r->kernel) ? leading_parameter(r->kernel)->memory->parameter : 0];
-    const KnownArgument *array = site->shown.parameter < 0 ? NULL : &call->arguments[site->shown.parameter];
-    if ((array && !array->is_known) || (!call->has_domain && (!leading_parameter(r->kernel) || !leader->is_known)))
+    const KnownArgument *leader =
+        &call->arguments[leading_parameter(r->kernel)
+                             ? leading_parameter(r->kernel)->memory->parameter
+                             : 0];
+    const KnownArgument *array =
+        site->shown.parameter < 0 ? NULL : &call->arguments[site->shown.parameter];
+    if ((array && !array->is_known) ||
+        (!call->has_domain && (!leading_parameter(r->kernel) || !leader->is_known)))
         return false;
     RangeQuery query = range_query(r->kernel);
     query.knows_domain = true;
@@ -98,7 +112,8 @@ static bool report_call(const Reporter *r, const Site *site, const KnownCall *ca
     int dimension = brt_find_overrun(&query, &site->shown, extents, r->scratch);
     if (dimension < 0)
         return false;
-    diag_error(r->diag, call->span, "this call of '%s' would %s", r->kernel->name, describe(r, &query, site, extents, dimension));
+    diag_error(r->diag, call->span, "this call of '%s' would %s", r->kernel->name,
+               describe(r, &query, site, extents, dimension));
     diag_note(r->diag, site->span, "the access is here");
     return true;
 }
@@ -119,11 +134,15 @@ static void report_overruns(const Reporter *r, const Site *site, const KnownUses
 static void report_barrier(const Reporter *r, const Site *site)
 {
     RangeQuery query = range_query(r->kernel);
-    if (site->shown.guard == ALWAYS_STEP && brt_splits_group(&query, site->shown.subscripts[0], r->scratch))
-        diag_error(r->diag, site->span, "only part of each group reaches this syncGroup(); move it out of the condition");
+    if (site->shown.guard == ALWAYS_STEP &&
+        brt_splits_group(&query, site->shown.subscripts[0], r->scratch))
+        diag_error(
+            r->diag, site->span,
+            "only part of each group reaches this syncGroup(); move it out of the condition");
     else if (site->is_suspicious)
         diag_warning(r->diag, WARN_DIVERGENT_SYNC, site->span,
-                     "this syncGroup() is under a condition that can differ within a group; if it does, the launch fails");
+                     "this syncGroup() is under a condition that can differ within a group; if it "
+                     "does, the launch fails");
 }
 
 static bool varies(const Variance *variance, const Value *value)
@@ -147,7 +166,8 @@ static void warn_of_races(const Reporter *r, const Variance *variance, const Blo
         }
         if (one_element && many_values)
             diag_warning(r->diag, WARN_SCATTER_RACE, value->site->span,
-                         "every instance stores its own value in this one element, and any of them may win; use += or a reduction");
+                         "every instance stores its own value in this one element, and any of them "
+                         "may win; use += or a reduction");
     }
 }
 

@@ -7,7 +7,8 @@ static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
     /* Ids are in the order of building, and a loop gets its own before anything in it. */
     if (ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id)
         return true;
-    bool is_pure = value->opcode < IR_EXCLUSIVE || (value->opcode == IR_LOAD && !value->memory->writable);
+    bool is_pure =
+        value->opcode < IR_EXCLUSIVE || (value->opcode == IR_LOAD && !value->memory->writable);
     for (unsigned i = 0; is_pure && i < value->count; i++)
         is_pure = depth && is_invariant(value->operands[i], loop, depth - 1);
     return is_pure;
@@ -32,7 +33,8 @@ static void find_bound(Counter *counter, const Value *condition, unsigned depth)
     for (int side = 0; side < 2 && depth && ir_is_binary(condition, OP_AND); side++)
         find_bound(counter, condition->operands[side], depth - 1);
     bool falls = counter->step < 0;
-    if ((ir_is_binary(condition, OP_LT) || ir_is_binary(condition, OP_LE)) && condition->operands[falls] == counter->phi &&
+    if ((ir_is_binary(condition, OP_LT) || ir_is_binary(condition, OP_LE)) &&
+        condition->operands[falls] == counter->phi &&
         is_loop_invariant(condition->operands[!falls], counter->phi->owner)) {
         counter->bound = condition->operands[!falls];
         counter->includes_bound = condition->op == OP_LE;
@@ -56,9 +58,11 @@ Counter counter_of(const Value *phi)
 Counter plain_counter(const Value *loop)
 {
     const Value *condition = loop->operands[0];
-    for (int side = 0; side < 2 && condition->opcode == IR_BINARY && is_comparison(condition->op); side++) {
+    for (int side = 0; side < 2 && condition->opcode == IR_BINARY && is_comparison(condition->op);
+         side++) {
         const Value *phi = condition->operands[side];
-        if (phi->owner == loop && is_integer(phi->type) && step_of(phi->operands[1], phi) && counter_of(phi).bound)
+        if (phi->owner == loop && is_integer(phi->type) && step_of(phi->operands[1], phi) &&
+            counter_of(phi).bound)
             return counter_of(phi);
     }
     return (Counter){0};
@@ -70,8 +74,12 @@ const Value *induction_step(const Value *phi, bool *negated)
     *negated = ir_is_binary(next, OP_SUB);
     if (!*negated && !ir_is_binary(next, OP_ADD))
         return NULL;
-    const Value *step = next->operands[0] == phi ? next->operands[1] : next->operands[1] == phi && !*negated ? next->operands[0] : NULL;
-    return step && (ir_is_leaf(step) || (step->owner ? step->owner->id : step->id) < phi->owner->id) ? step : NULL;
+    const Value *step = next->operands[0] == phi                ? next->operands[1]
+                        : next->operands[1] == phi && !*negated ? next->operands[0]
+                                                                : NULL;
+    return step && (ir_is_leaf(step) || (step->owner ? step->owner->id : step->id) < phi->owner->id)
+               ? step
+               : NULL;
 }
 
 /* `budget` bounds the work, since an expression may use one value many times. */

@@ -39,7 +39,8 @@ static uint16_t unknown(Scalar type)
     return (uint16_t)((is_integer(type) ? type : LONG) - BOOL);
 }
 
-static uint16_t add_step(Translator *t, brt_range_op op, Scalar type, uint16_t a, uint16_t b, uint16_t c, int64_t value)
+static uint16_t add_step(Translator *t, brt_range_op op, Scalar type, uint16_t a, uint16_t b,
+                         uint16_t c, int64_t value)
 {
     char *key = string_printf(t->arena, "%d %d %u %u %u %lld", op, type, a, b, c, (long long)value);
     const uint16_t *known = map_get(&t->steps, key);
@@ -48,7 +49,8 @@ static uint16_t add_step(Translator *t, brt_range_op op, Scalar type, uint16_t a
     if (t->kernel->steps.count == MAX_STEPS)
         return unknown(type);
     uint16_t index = (uint16_t)t->kernel->steps.count;
-    vec_push(t->arena, t->kernel->steps, (brt_range_step){(uint8_t)op, (uint8_t)type, {a, b, c}, value});
+    vec_push(t->arena, t->kernel->steps,
+             (brt_range_step){(uint8_t)op, (uint8_t)type, {a, b, c}, value});
     map_put(t->arena, &t->steps, key, arena_copy(t->arena, &index, sizeof index));
     return index;
 }
@@ -71,8 +73,9 @@ static bool is_inside_body(const Translator *t, const Value *loop)
 static uint16_t translate_loop_phi(Translator *t, const Value *phi)
 {
     const Value *next = phi->operands[1];
-    bool divides = (ir_is_binary(next, OP_DIV) || ir_is_binary(next, OP_SHR)) && next->operands[0] == phi &&
-                   next->operands[1]->opcode == IR_CONSTANT && next->operands[1]->number.integer > 0;
+    bool divides = (ir_is_binary(next, OP_DIV) || ir_is_binary(next, OP_SHR)) &&
+                   next->operands[0] == phi && next->operands[1]->opcode == IR_CONSTANT &&
+                   next->operands[1]->number.integer > 0;
     if (divides)
         return add_step(t, BRT_RANGE_SHRINKING, phi->type, translate(t, phi->operands[0]), 0, 0, 0);
     Counter counter = counter_of(phi);
@@ -80,35 +83,48 @@ static uint16_t translate_loop_phi(Translator *t, const Value *phi)
         return unknown(phi->type);
     uint16_t first = translate(t, phi->operands[0]), bound = translate(t, counter.bound);
     return add_step(t, BRT_RANGE_COUNTER, phi->type, first, bound,
-                    constant(t, LONG, counter.includes_bound ? 0 : counter.step > 0 ? -1 : 1), counter.step);
+                    constant(t, LONG,
+                             counter.includes_bound ? 0
+                             : counter.step > 0     ? -1
+                                                    : 1),
+                    counter.step);
 }
 
-static uint16_t translate_choice(Translator *t, Scalar type, const Value *condition, Value *const arms[2])
+static uint16_t translate_choice(Translator *t, Scalar type, const Value *condition,
+                                 Value *const arms[2])
 {
-    uint16_t test = translate(t, condition), yes = translate(t, arms[0]), no = translate(t, arms[1]);
+    uint16_t test = translate(t, condition), yes = translate(t, arms[0]),
+             no = translate(t, arms[1]);
     return add_step(t, BRT_RANGE_SELECT, type, test, yes, no, 0);
 }
 
 static uint16_t translate_operation(Translator *t, const Value *value)
 {
     Scalar type = value->type;
-    bool is_truncated = value->opcode == IR_CONVERT && (type == INT || type == LONG) && value->operands[0]->type == FLOAT;
+    bool is_truncated = value->opcode == IR_CONVERT && (type == INT || type == LONG) &&
+                        value->operands[0]->type == FLOAT;
     const Value *source = is_truncated ? value->operands[0] : value;
     if (source->opcode == IR_UNIFORM)
         return add_step(t, source->type == FLOAT ? BRT_RANGE_WHOLE_FLOAT : BRT_RANGE_UNIFORM, type,
-                                                 source->slot.kind, source->slot.parameter, source->slot.index, source->slot.size);
+                        source->slot.kind, source->slot.parameter, source->slot.index,
+                        source->slot.size);
     if (value->count && value->opcode != IR_SELECT && !is_integer(value->operands[0]->type))
         return unknown(type);
     switch (value->opcode) {
     case IR_CONSTANT: return constant(t, type, value->number.integer);
     case IR_POSITION: return add_step(t, BRT_RANGE_POSITION, type, 0, 0, 0, value->index);
-    case IR_GROUP_POSITION: return add_step(t, BRT_RANGE_GROUP_POSITION, type, 0, 0, 0, value->index);
-    case IR_NOT: return add_step(t, BRT_RANGE_XOR, type, translate(t, value->operands[0]), ALWAYS_STEP, 0, 0);
-    case IR_CONVERT: return add_step(t, BRT_RANGE_CONVERT, type, translate(t, value->operands[0]), 0, 0, 0);
+    case IR_GROUP_POSITION:
+        return add_step(t, BRT_RANGE_GROUP_POSITION, type, 0, 0, 0, value->index);
+    case IR_NOT:
+        return add_step(t, BRT_RANGE_XOR, type, translate(t, value->operands[0]), ALWAYS_STEP, 0,
+                        0);
+    case IR_CONVERT:
+        return add_step(t, BRT_RANGE_CONVERT, type, translate(t, value->operands[0]), 0, 0, 0);
     case IR_SELECT: return translate_choice(t, type, value->operands[0], value->operands + 1);
     case IR_PHI:
-        return value->owner->opcode == IR_LOOP ? translate_loop_phi(t, value)
-                                               : translate_choice(t, type, value->owner->operands[0], value->operands);
+        return value->owner->opcode == IR_LOOP
+                   ? translate_loop_phi(t, value)
+                   : translate_choice(t, type, value->owner->operands[0], value->operands);
     case IR_BINARY: {
         _Static_assert((int)BRT_RANGE_ADD == OP_ADD && (int)BRT_RANGE_LE == OP_LE, "one order");
         uint16_t left = translate(t, value->operands[0]), right = translate(t, value->operands[1]);
@@ -134,7 +150,8 @@ static uint16_t translate(Translator *t, const Value *value)
         if (fact.smaller != value && fact.larger != value)
             continue;
         uint16_t other = translate(t, fact.smaller == value ? fact.larger : fact.smaller);
-        memo->step = add_step(t, fact.smaller == value ? BRT_RANGE_AT_MOST : BRT_RANGE_AT_LEAST, value->type, memo->step, other, 0, fact.gap);
+        memo->step = add_step(t, fact.smaller == value ? BRT_RANGE_AT_MOST : BRT_RANGE_AT_LEAST,
+                              value->type, memo->step, other, 0, fact.gap);
     }
     t->depth--;
     return memo->step;
@@ -142,7 +159,8 @@ static uint16_t translate(Translator *t, const Value *value)
 
 static void assume(Translator *t, const Value *condition, bool holds)
 {
-    if (t->facts.count >= MAX_FACTS || t->depth == MAX_DEPTH || (condition->opcode != IR_NOT && condition->opcode != IR_BINARY))
+    if (t->facts.count >= MAX_FACTS || t->depth == MAX_DEPTH ||
+        (condition->opcode != IR_NOT && condition->opcode != IR_BINARY))
         return;
     const Value *left = condition->operands[0], *right = condition->operands[condition->count - 1];
     Operator op = condition->op;
@@ -156,7 +174,8 @@ static void assume(Translator *t, const Value *condition, bool holds)
         vec_push(t->arena, t->facts, (Fact){left, right, 0});
         vec_push(t->arena, t->facts, (Fact){right, left, 0});
     } else if (is_integer(left->type) && (op == OP_LT || op == OP_LE)) {
-        vec_push(t->arena, t->facts, holds ? (Fact){left, right, op == OP_LT} : (Fact){right, left, op == OP_LE});
+        vec_push(t->arena, t->facts,
+                 holds ? (Fact){left, right, op == OP_LT} : (Fact){right, left, op == OP_LE});
     }
     t->depth--;
 }
@@ -218,8 +237,11 @@ static bool read_nothing(const void *context, brt_slot slot, int64_t *bits)
 
 RangeQuery range_query(const Kernel *kernel)
 {
-    return (RangeQuery){.steps = kernel->steps.items, .step_count = (unsigned)kernel->steps.count, .group = kernel->group,
-                        .has_whole_groups = kernel->traits & BRT_TRAIT_SYNC, .read_slot = read_nothing};
+    return (RangeQuery){.steps = kernel->steps.items,
+                        .step_count = (unsigned)kernel->steps.count,
+                        .group = kernel->group,
+                        .has_whole_groups = kernel->traits & BRT_TRAIT_SYNC,
+                        .read_slot = read_nothing};
 }
 
 enum { TYPICAL = 16 };
@@ -229,7 +251,8 @@ static bool read_typical(const void *context, brt_slot slot, int64_t *bits)
     const Kernel *kernel = context;
     const float real = TYPICAL;
     *bits = slot.kind == BRT_SLOT_ORIGIN ? 0 : TYPICAL;
-    const Type *type = slot.kind == BRT_SLOT_VALUE ? kernel->parameters.items[slot.parameter].type : &VOID_TYPE;
+    const Type *type =
+        slot.kind == BRT_SLOT_VALUE ? kernel->parameters.items[slot.parameter].type : &VOID_TYPE;
     for (unsigned i = 0; i < type->width; i++)
         if (type->fields[i].offset == slot.index && type->fields[i].scalar == FLOAT)
             memcpy(bits, &real, sizeof real);
@@ -240,7 +263,8 @@ static bool read_typical(const void *context, brt_slot slot, int64_t *bits)
    data would otherwise keep the guards on all the rest. */
 static void classify_sites(Arena *arena, Kernel *kernel)
 {
-    Interval *always = NEW_ARRAY(arena, Interval, kernel->steps.count), *typical = NEW_ARRAY(arena, Interval, kernel->steps.count);
+    Interval *always = NEW_ARRAY(arena, Interval, kernel->steps.count),
+             *typical = NEW_ARRAY(arena, Interval, kernel->steps.count);
     RangeQuery query = range_query(kernel);
     brt_bound_steps(&query, always);
     query.knows_domain = true;
@@ -255,11 +279,15 @@ static void classify_sites(Arena *arena, Kernel *kernel)
         brt_site *shown = &site->shown;
         if (shown->check == BRT_CHECK_NEVER || !shown->rank)
             continue;
-        bool is_safe = shown->parameter < 0 && brt_doubtful_dimension(shown, always, shown->extents) < 0;
+        bool is_safe =
+            shown->parameter < 0 && brt_doubtful_dimension(shown, always, shown->extents) < 0;
         bool is_bounded = true;
         for (unsigned d = 0; d < shown->rank; d++)
-            is_bounded &= typical[shown->subscripts[d]].low > -(1 << 30) && typical[shown->subscripts[d]].high < 1 << 30;
-        shown->check = is_safe ? BRT_CHECK_NEVER : is_bounded ? BRT_CHECK_UNLESS_INSIDE : BRT_CHECK_ALWAYS;
+            is_bounded &= typical[shown->subscripts[d]].low > -(1 << 30) &&
+                          typical[shown->subscripts[d]].high < 1 << 30;
+        shown->check = is_safe      ? BRT_CHECK_NEVER
+                       : is_bounded ? BRT_CHECK_UNLESS_INSIDE
+                                    : BRT_CHECK_ALWAYS;
     }
 }
 
@@ -267,7 +295,9 @@ void analyse_ranges(Arena *arena, Kernel *kernel)
 {
     if (!kernel->sites.count)
         return;
-    Translator t = {.arena = arena, .kernel = kernel, .memos = NEW_ARRAY(arena, Memo, kernel->routine->value_count)};
+    Translator t = {.arena = arena,
+                    .kernel = kernel,
+                    .memos = NEW_ARRAY(arena, Memo, kernel->routine->value_count)};
     for (Scalar type = BOOL; type <= ULONG; type++)
         add_step(&t, BRT_RANGE_UNKNOWN, type, 0, 0, 0, 0);
     constant(&t, BOOL, true);

@@ -36,12 +36,14 @@ static const Value *unconverted(const Value *value)
 
 static bool is_element(const Memory *input, const Value *value, unsigned field)
 {
-    return value->opcode == IR_FIELD && value->index == field && value->operands[0]->memory == input;
+    return value->opcode == IR_FIELD && value->index == field &&
+           value->operands[0]->memory == input;
 }
 
 static Scalar target_scalar(const Analysis *a, unsigned field)
 {
-    return scalar_in_registers(kernel_parameter(a->kernel, BRT_ROLE_OUTPUT)->type->fields[field].scalar);
+    return scalar_in_registers(
+        kernel_parameter(a->kernel, BRT_ROLE_OUTPUT)->type->fields[field].scalar);
 }
 
 static Flow extend(const Analysis *a, Flow chain, Operator op, const Value *term)
@@ -126,9 +128,10 @@ static Flow of_dependent(const Analysis *a, const Value *value)
         if (first.kind != CHAIN)
             return TANGLED_FLOW;
         Scalar target = target_scalar(a, first.field);
-        bool keeps = is_float(target) ? is_float(value->type)
-                                      : target != BOOL && value->type != BOOL && is_integer(value->type) &&
-                                            scalar_size(value->type) >= scalar_size(target);
+        bool keeps = is_float(target)
+                         ? is_float(value->type)
+                         : target != BOOL && value->type != BOOL && is_integer(value->type) &&
+                               scalar_size(value->type) >= scalar_size(target);
         return keeps ? first : TANGLED_FLOW;
     }
     default: return TANGLED_FLOW;
@@ -200,13 +203,16 @@ static bool split_body(Arena *arena, const Kernel *kernel, Reduction *reduction)
                        !kernel->only_updates_target;
         if (a.changed || flow.kind != CHAIN || flow.field != i || is_fold)
             return false;
-        ops[i] = flows[i].op = flow.has_op ? flow.op : target_scalar(&a, i) == BOOL ? OP_OR : OP_ADD;
+        ops[i] = flows[i].op = flow.has_op                    ? flow.op
+                               : target_scalar(&a, i) == BOOL ? OP_OR
+                                                              : OP_ADD;
     }
     reduction->ops = ops;
     reduction->map = ir_copy(arena, body, start_from_identity, flows);
     reduction->maps_nothing = true;
     for (unsigned i = 0; i < body->results.count; i++)
-        reduction->maps_nothing &= is_element(reduction->input, reduction->map->results.items[i], i);
+        reduction->maps_nothing &=
+            is_element(reduction->input, reduction->map->results.items[i], i);
     return true;
 }
 
@@ -273,10 +279,12 @@ static bool seems_associative(const Reduction *reduction)
         for (unsigned i = 0; i < 3 * reduction->type->width; i++) {
             random = random * 1664525 + 1013904223;
             Scalar type = scalar_in_registers(reduction->type->fields[i / 3].scalar);
-            vec_push(&arena, x[i % 3], ir_integer(&b, type, (random >> 8) % (2 * reach + 1) - reach));
+            vec_push(&arena, x[i % 3],
+                     ir_integer(&b, type, (random >> 8) % (2 * reach + 1) - reach));
         }
-        associative = nearly_equal(try_body(&b, reduction, try_body(&b, reduction, x[0], x[1]), x[2]),
-                                   try_body(&b, reduction, x[0], try_body(&b, reduction, x[1], x[2])));
+        associative =
+            nearly_equal(try_body(&b, reduction, try_body(&b, reduction, x[0], x[1]), x[2]),
+                         try_body(&b, reduction, x[0], try_body(&b, reduction, x[1], x[2])));
         arena_free(&arena);
     }
     return associative;

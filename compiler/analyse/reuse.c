@@ -24,9 +24,11 @@ static bool depends_on(const Value *value, const Value *counter, unsigned axis)
 static bool has_unit_stride(const Value *value, const Value *counter, unsigned axis)
 {
     if (value->opcode == IR_CONVERT)
-        return value->type >= INT && value->type <= value->operands[0]->type + 1 && is_integer(value->operands[0]->type) &&
+        return value->type >= INT && value->type <= value->operands[0]->type + 1 &&
+               is_integer(value->operands[0]->type) &&
                has_unit_stride(value->operands[0], counter, axis);
-    for (int side = 0; side < (ir_is_binary(value, OP_ADD) ? 2 : ir_is_binary(value, OP_SUB)); side++)
+    for (int side = 0; side < (ir_is_binary(value, OP_ADD) ? 2 : ir_is_binary(value, OP_SUB));
+         side++)
         if (!depends_on(value->operands[!side], counter, axis))
             return has_unit_stride(value->operands[side], counter, axis);
     return is_variable(value, counter, axis);
@@ -54,7 +56,8 @@ static void consider(void *context, Value *value)
     const Value *counter = s->found->counter.phi;
     Variance variance = s->variance[value->id];
     s->has_effect |= ir_has_effect(value) && value->opcode != IR_PREMISE;
-    if (!is_gather(value) || varies_along_x(variance) == variance.along_y || value->memory->element->width > MOST_FIELDS)
+    if (!is_gather(value) || varies_along_x(variance) == variance.along_y ||
+        value->memory->element->width > MOST_FIELDS)
         return;
     bool uses_counter = false;
     for (unsigned d = 0; d < value->count; d++) {
@@ -64,13 +67,16 @@ static void consider(void *context, Value *value)
     }
     unsigned axis = variance.along_y;
     if (uses_counter)
-        vec_push(s->arena, s->found->loads, (SharedLoad){value, axis, runs_along(value, NULL, axis), runs_along(value, counter, 0)});
+        vec_push(s->arena, s->found->loads,
+                 (SharedLoad){value, axis, runs_along(value, NULL, axis),
+                              runs_along(value, counter, 0)});
 }
 
 static void find_scatter_read(void *context, Value *value)
 {
     Search *s = context;
-    s->reads_scatter |= value->opcode == IR_LOAD && value->memory->guard == GUARD_FAULT && value->memory->writable;
+    s->reads_scatter |=
+        value->opcode == IR_LOAD && value->memory->guard == GUARD_FAULT && value->memory->writable;
 }
 
 static GatherLoop obstructed(const char *obstacle)
@@ -90,9 +96,10 @@ GatherLoop find_gather_loop(Arena *arena, const Routine *routine, const Variance
     if (!found.loop)
         return obstructed("its loop is under a condition that is more than a bounds check");
     Counter counter = found.counter = plain_counter(found.loop);
-    if (!counter.bound || counter.step != 1 || counter.phi->type > UINT || !is_launch_constant(counter.bound) ||
-        !is_launch_constant(counter.phi->operands[0]))
-        return obstructed("its loop does not count between bounds that all instances share, or can end early");
+    if (!counter.bound || counter.step != 1 || counter.phi->type > UINT ||
+        !is_launch_constant(counter.bound) || !is_launch_constant(counter.phi->operands[0]))
+        return obstructed(
+            "its loop does not count between bounds that all instances share, or can end early");
 
     Search s = {.arena = arena, .variance = variance, .found = &found};
     ir_walk_block(found.loop->blocks[0], consider, &s);
@@ -104,7 +111,8 @@ GatherLoop find_gather_loop(Arena *arena, const Routine *routine, const Variance
     vec_each (shared, found.loads)
         axes |= 1U << shared->axis;
     if (axes != 3)
-        return obstructed("its loop does not have one gather that rows share and one that columns share");
+        return obstructed(
+            "its loop does not have one gather that rows share and one that columns share");
     vec_each (phi, found.loop->phis)
         if (varies_along_x(variance[(*phi)->id]) && variance[(*phi)->id].along_y)
             found.carried += scalar_size((*phi)->type) > sizeof(float) ? 2 : 1;
@@ -117,7 +125,8 @@ static bool is_bounds_check(const Value *condition, const Variance *variance, un
         return false;
     const Value *first = condition->operands[0], *last = condition->operands[condition->count - 1];
     if (first->type == BOOL)
-        return is_bounds_check(first, variance, depth - 1) && is_bounds_check(last, variance, depth - 1);
+        return is_bounds_check(first, variance, depth - 1) &&
+               is_bounds_check(last, variance, depth - 1);
     const Value *index = is_launch_constant(first) ? last : is_launch_constant(last) ? first : NULL;
     return index && condition->op >= OP_LT && is_index_expression(index, NULL) &&
            (!variance[index->id].irregular || index->opcode == IR_CONVERT);
@@ -125,9 +134,11 @@ static bool is_bounds_check(const Value *condition, const Variance *variance, un
 
 static void find_hazard(void *context, Value *value)
 {
-    *(bool *)context |= (ir_has_effect(value) && value->opcode != IR_PREMISE) ||
-                        (value->opcode == IR_LOAD && !is_gather(value)) ||
-                        (value->opcode == IR_LOOP && !is_launch_constant(plain_counter(value).bound ? plain_counter(value).bound : value));
+    *(bool *)context |=
+        (ir_has_effect(value) && value->opcode != IR_PREMISE) ||
+        (value->opcode == IR_LOAD && !is_gather(value)) ||
+        (value->opcode == IR_LOOP &&
+         !is_launch_constant(plain_counter(value).bound ? plain_counter(value).bound : value));
 }
 
 /* Moves what an arm does up to the end of its first loop out to `before`. */
@@ -156,7 +167,9 @@ static bool hoist_within(Arena *arena, Block *block, const Variance *variance)
     bool hoisted = false;
     vec_each (entry, block->values) {
         Value *value = *entry;
-        for (int arm = 0; arm < 2 && value->opcode == IR_IF && is_bounds_check(value->operands[0], variance, DEPTH); arm++) {
+        for (int arm = 0; arm < 2 && value->opcode == IR_IF &&
+                          is_bounds_check(value->operands[0], variance, DEPTH);
+             arm++) {
             hoist_within(arena, value->blocks[arm], variance);
             hoisted |= hoist_from(arena, value->blocks[arm], &values);
         }
@@ -180,12 +193,16 @@ bool is_neighbour_load(const Value *load, Offset offsets[MAX_RANK])
     enum { FARTHEST = 64 };
     for (unsigned d = 0; is_gather(load) && d < load->count; d++) {
         const Value *base = load->operands[d];
-        const Value *amount = ir_is_binary(base, OP_ADD) ? base->operands[1] : base->opcode == IR_CONSTANT ? base : NULL;
-        if (base->type != INT || (amount && (amount->opcode != IR_CONSTANT || amount->number.integer > FARTHEST ||
-                                             amount->number.integer < -FARTHEST)))
+        const Value *amount = ir_is_binary(base, OP_ADD)    ? base->operands[1]
+                              : base->opcode == IR_CONSTANT ? base
+                                                            : NULL;
+        if (base->type != INT ||
+            (amount && (amount->opcode != IR_CONSTANT || amount->number.integer > FARTHEST ||
+                        amount->number.integer < -FARTHEST)))
             return false;
         base = amount == base ? NULL : amount ? base->operands[0] : base;
-        if (base && (base->opcode != IR_CONVERT || !base->exact || base->operands[0]->opcode != IR_POSITION || base->index > 1))
+        if (base && (base->opcode != IR_CONVERT || !base->exact ||
+                     base->operands[0]->opcode != IR_POSITION || base->index > 1))
             return false;
         offsets[d] = (Offset){base ? (int)base->index : -1, amount ? amount->number.integer : 0};
     }
@@ -201,10 +218,11 @@ typedef struct {
 static int64_t rounds_of(const Value *loop)
 {
     Counter counter = plain_counter(loop);
-    if (!counter.bound || counter.step != 1 || counter.phi->type != INT || counter.bound->opcode != IR_CONSTANT ||
-        counter.phi->operands[0]->opcode != IR_CONSTANT)
+    if (!counter.bound || counter.step != 1 || counter.phi->type != INT ||
+        counter.bound->opcode != IR_CONSTANT || counter.phi->operands[0]->opcode != IR_CONSTANT)
         return 0;
-    return counter.bound->number.integer - counter.phi->operands[0]->number.integer + counter.includes_bound;
+    return counter.bound->number.integer - counter.phi->operands[0]->number.integer +
+           counter.includes_bound;
 }
 
 enum { MOST_UNROLLED = 1500 };

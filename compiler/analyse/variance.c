@@ -73,8 +73,9 @@ static Variance of_phi(const Analysis *a, const Value *phi)
     if (phi->owner->opcode == IR_IF)
         return either(first, second, condition);
     /* Instances that are still in a loop have all gone round equally often. */
-    return a->first_round ? first
-                          : either(first, second, a->of[phi->id].escapes ? condition : (Variance){0});
+    return a->first_round
+               ? first
+               : either(first, second, a->of[phi->id].escapes ? condition : (Variance){0});
 }
 
 static Variance of_value(const Analysis *a, const Value *value)
@@ -119,7 +120,8 @@ static void visit(void *context, Value *value)
 const Variance *analyse_variance(Arena *arena, const Routine *routine)
 {
     Analysis a = {.of = NEW_ARRAY(arena, Variance, routine->value_count),
-                  .open = NEW_ARRAY(arena, bool, routine->value_count), .first_round = true};
+                  .open = NEW_ARRAY(arena, bool, routine->value_count),
+                  .first_round = true};
     find_escapes(&a, routine->body);
     vec_each (result, routine->results)
         note_use(&a, *result);

@@ -4,8 +4,8 @@
 
 const char *operator_text(Operator op)
 {
-    static const char *const TEXTS[OPERATOR_COUNT] = {"+",  "-",  "*",   "/",   "%",  "&",  "|", "^",
-                                                      "<<", ">>", "min", "max", "==", "!=", "<", "<="};
+    static const char *const TEXTS[OPERATOR_COUNT] = {
+        "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "min", "max", "==", "!=", "<", "<="};
     return TEXTS[op];
 }
 

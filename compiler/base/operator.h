@@ -6,10 +6,22 @@
 #include "base/scalar.h"
 
 typedef enum {
-    OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM,
-    OP_AND, OP_OR, OP_XOR, OP_SHL, OP_SHR,
-    OP_MIN, OP_MAX,
-    OP_EQ, OP_NE, OP_LT, OP_LE,
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_REM,
+    OP_AND,
+    OP_OR,
+    OP_XOR,
+    OP_SHL,
+    OP_SHR,
+    OP_MIN,
+    OP_MAX,
+    OP_EQ,
+    OP_NE,
+    OP_LT,
+    OP_LE,
     OPERATOR_COUNT
 } Operator;
 

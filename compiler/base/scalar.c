@@ -3,10 +3,9 @@
 static const struct {
     const char *name, *id;
     unsigned size;
-} SCALARS[SCALAR_COUNT] = {
-    [BOOL] = {"bool", "BOOL", 1},
+} SCALARS[SCALAR_COUNT] = {[BOOL] = {"bool", "BOOL", 1},
 #define X(ID, name, host) [ID] = {#name, #ID, sizeof(host)},
-    BRT_SCALARS(X)
+                           BRT_SCALARS(X)
 #undef X
 };
 

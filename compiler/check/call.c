@@ -38,13 +38,14 @@ static Expr *check_constructor(Checker *c, const Node *node, const Type *type)
         components += (*argument)->type->width;
     }
     if (components != 1 && components != type->width) {
-        diag_error(c->diag, node->span, "'%s' needs %u component%s, not %u", type->name, type->width,
-                   type->width == 1 ? "" : "s", components);
+        diag_error(c->diag, node->span, "'%s' needs %u component%s, not %u", type->name,
+                   type->width, type->width == 1 ? "" : "s", components);
         return invalid_expr(c, node->span);
     }
     vec_each (argument, expr->operands)
-        *argument = convert(
-            c, *argument, components == 1 ? type : numeric_type(type->scalar, (*argument)->type->width));
+        *argument =
+            convert(c, *argument,
+                    components == 1 ? type : numeric_type(type->scalar, (*argument)->type->width));
     return expr;
 }
 
@@ -108,7 +109,9 @@ static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
 
     if (builtin.id == BUILTIN_PACK_BYTES || builtin.id == BUILTIN_UNPACK_BYTES) {
         bool packs = builtin.id == BUILTIN_PACK_BYTES;
-        vec_push(c->arena, call->operands, convert_to_assign(c, check_expr(c, child(node, 0)), numeric_type(FLOAT, packs ? 4 : 1)));
+        vec_push(c->arena, call->operands,
+                 convert_to_assign(c, check_expr(c, child(node, 0)),
+                                   numeric_type(FLOAT, packs ? 4 : 1)));
         call->type = numeric_type(FLOAT, packs ? 1 : 4);
         return call;
     }
@@ -124,7 +127,8 @@ static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
         vec_push(c->arena, call->operands, place);
     }
     if (builtin.id == BUILTIN_CROSS && call->type->width != 3) {
-        diag_error(c->diag, node->span, "'cross' needs three components, not '%s'", call->type->name);
+        diag_error(c->diag, node->span, "'cross' needs three components, not '%s'",
+                   call->type->name);
         return invalid_expr(c, node->span);
     }
     if (builtin.flags & GIVES_SCALAR)
@@ -166,8 +170,8 @@ static Expr *check_argument(Checker *c, const Node *node, const Symbol *paramete
     bool converts = place->type->kind == TYPE_NUMERIC && parameter->type->kind == TYPE_NUMERIC &&
                     place->type->width == parameter->type->width;
     if (!is_invalid(place) && place->type != parameter->type && !converts) {
-        diag_error(c->diag, node->span, "the output '%s' is '%s', but this is '%s'", parameter->name,
-                   parameter->type->name, place->type->name);
+        diag_error(c->diag, node->span, "the output '%s' is '%s', but this is '%s'",
+                   parameter->name, parameter->type->name, place->type->name);
         diag_note(c->diag, parameter->span, "the parameter is declared here");
     }
     return place;

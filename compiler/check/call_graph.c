@@ -29,8 +29,8 @@ static void visit(Checker *c, Function *function, unsigned callers)
     vec_each (call, function->calls) {
         Function *callee = call->callee;
         if (callee->call_state == CALLS_OPEN) {
-            diag_error(c->diag, call->span, "this call of '%s' is recursive, which a kernel cannot be",
-                       callee->name);
+            diag_error(c->diag, call->span,
+                       "this call of '%s' is recursive, which a kernel cannot be", callee->name);
             continue;
         }
         if (callee->call_state == CALLS_UNSEEN && callers < MAX_SYNTAX_DEPTH)
@@ -62,9 +62,10 @@ void check_call_graph(Checker *c)
         vec_each (call, definition->function->calls) {
             map_put(c->arena, &called, call->callee->name, call->callee);
             if (!call->callee->body)
-                diag_error(c->diag, call->span,
-                           "'%s' is declared but not defined; a kernel needs the source of its helpers",
-                           call->callee->name);
+                diag_error(
+                    c->diag, call->span,
+                    "'%s' is declared but not defined; a kernel needs the source of its helpers",
+                    call->callee->name);
         }
     }
     vec_each (entry, c->program.kernels) {

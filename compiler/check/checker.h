@@ -47,8 +47,16 @@ void check_item(Checker *c, const Item *item);
 
 /* specifiers.c */
 enum {
-    IS_CONST = 1, IS_STATIC = 2, IS_TYPEDEF = 4, IS_KERNEL = 8, IS_REDUCE = 16, IS_OUT = 32,
-    IS_VOUT = 64, IS_ITER = 128, IS_SHARED = 256, IS_EXTERN = 512,
+    IS_CONST = 1,
+    IS_STATIC = 2,
+    IS_TYPEDEF = 4,
+    IS_KERNEL = 8,
+    IS_REDUCE = 16,
+    IS_OUT = 32,
+    IS_VOUT = 64,
+    IS_ITER = 128,
+    IS_SHARED = 256,
+    IS_EXTERN = 512,
 };
 
 typedef struct {

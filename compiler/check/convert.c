@@ -57,7 +57,8 @@ Expr *convert(Checker *c, Expr *expr, const Type *type)
         return expr;
     if (expr->type->kind != TYPE_NUMERIC || type->kind != TYPE_NUMERIC ||
         (expr->type->width > 1 && expr->type->width < type->width)) {
-        diag_error(c->diag, expr->span, "cannot convert '%s' to '%s'", expr->type->name, type->name);
+        diag_error(c->diag, expr->span, "cannot convert '%s' to '%s'", expr->type->name,
+                   type->name);
         return invalid_expr(c, expr->span);
     }
     return new_expr(c, EXPR_CONVERT, type, expr->span, expr, NULL);

@@ -127,7 +127,8 @@ static void declare_type(Checker *c, const Type *type, const Node *declarator)
 
 Stmt *check_declaration(Checker *c, const Node *node)
 {
-    unsigned allowed = IS_CONST | IS_STATIC | IS_TYPEDEF | (c->body.function ? IS_SHARED : IS_EXTERN);
+    unsigned allowed =
+        IS_CONST | IS_STATIC | IS_TYPEDEF | (c->body.function ? IS_SHARED : IS_EXTERN);
     Specifiers specifiers = check_specifiers(c, child(node, 0), allowed, "a variable");
     Stmt *block = new_stmt(c, STMT_BLOCK, node->span);
     vec_each (declarator, child(node, 1)->children) {

@@ -24,7 +24,8 @@ static Expr *check_conversion(Checker *c, char conversion, const Node *node)
     if (is_invalid(value))
         return value;
     Scalar scalar = scalar_promoted(value->type->scalar);
-    if (is_scalar_type(value->type) && strchr(is_float(scalar) ? "aAeEfFgG" : "cdiouxX", conversion))
+    if (is_scalar_type(value->type) &&
+        strchr(is_float(scalar) ? "aAeEfFgG" : "cdiouxX", conversion))
         return convert(c, value, numeric_type(conversion == 'c' ? INT : scalar, 1));
     diag_error(c->diag, node->span, "'%%%c' cannot print '%s'", conversion, value->type->name);
     return invalid_expr(c, node->span);

@@ -33,10 +33,11 @@ static void check_parameter(Checker *c, Function *function, const Node *node)
         diag_error(c->diag, symbol->span, "%s '%s' cannot be an array", describe_symbol(symbol),
                    name);
     else if (symbol->kind == SYMBOL_REDUCE && !function->is_reduce)
-        diag_error(c->diag, symbol->span,
-                   "'%s' is a reduction's target, so write 'reduce void %s'", name, function->name);
+        diag_error(c->diag, symbol->span, "'%s' is a reduction's target, so write 'reduce void %s'",
+                   name, function->name);
     else if (function->is_reduce && symbol->kind >= SYMBOL_OUTPUT && symbol->kind != SYMBOL_REDUCE)
-        diag_error(c->diag, symbol->span, "a reduction cannot have %s '%s'; mark its target 'reduce'",
+        diag_error(c->diag, symbol->span,
+                   "a reduction cannot have %s '%s'; mark its target 'reduce'",
                    describe_symbol(symbol), name);
 }
 
@@ -65,8 +66,8 @@ static void check_group_size(Checker *c, Function *function, const Node *attribu
         if (!constant_integer(c, check_expr(c, child(attribute, d)), "a group's size", &size))
             return;
         if (size < 1 || size > MAX_GROUP || (total *= size) > MAX_GROUP) {
-            diag_error(c->diag, child(attribute, d)->span, "a group must hold from 1 to %d instances",
-                       MAX_GROUP);
+            diag_error(c->diag, child(attribute, d)->span,
+                       "a group must hold from 1 to %d instances", MAX_GROUP);
             return;
         }
         function->group[d] = (unsigned)size;
@@ -79,7 +80,9 @@ static Function *check_signature(Checker *c, const Node *node)
     Specifiers specifiers = check_specifiers(
         c, child(node, 1), IS_KERNEL | IS_REDUCE | IS_STATIC | IS_CONST | IS_EXTERN, "a function");
     Function *function = NEW(c->arena, Function);
-    *function = (Function){.name = node->token->text, .span = node->span, .result = specifiers.type,
+    *function = (Function){.name = node->token->text,
+                           .span = node->span,
+                           .result = specifiers.type,
                            .is_kernel = c->item->kind == ITEM_KERNEL,
                            .is_reduce = specifiers.qualifiers & IS_REDUCE,
                            .is_static = specifiers.qualifiers & IS_STATIC};
@@ -170,7 +173,8 @@ void check_body(Checker *c, Definition definition)
         diag_error(c->diag, function->span, "'%s' must return a value of type '%s'", function->name,
                    function->result->name);
     else if (function->result->width && function->body->exits & EXITS_BY_END)
-        diag_warning(c->diag, WARN_RETURN_TYPE, function->span, "'%s' can end without a return, and then gives zero", function->name);
+        diag_warning(c->diag, WARN_RETURN_TYPE, function->span,
+                     "'%s' can end without a return, and then gives zero", function->name);
     vec_each (entry, function->parameters) {
         const Symbol *parameter = *entry;
         if (parameter->kind >= SYMBOL_OUTPUT && !parameter->assigned && parameter->type->width)

@@ -91,9 +91,27 @@ Expr *check_literal(Checker *c, const Token *token)
                                                         : check_integer(c, token);
 }
 
-#define INTEGER(name, scalar) {#name, scalar, false, {.integer = (int64_t)(name)}}
-#define REAL(name, scalar) {#name, scalar, false, {.real = (name)}}
-#define FLEXIBLE(name) {#name, FLOAT, true, {.real = (name)}}
+#define INTEGER(name, scalar)                                                                      \
+    {                                                                                              \
+#name, scalar, false,                                                                      \
+        {                                                                                          \
+            .integer = (int64_t)(name)                                                             \
+        }                                                                                          \
+    }
+#define REAL(name, scalar)                                                                         \
+    {                                                                                              \
+#name, scalar, false,                                                                      \
+        {                                                                                          \
+            .real = (name)                                                                         \
+        }                                                                                          \
+    }
+#define FLEXIBLE(name)                                                                             \
+    {                                                                                              \
+#name, FLOAT, true,                                                                        \
+        {                                                                                          \
+            .real = (name)                                                                         \
+        }                                                                                          \
+    }
 
 /* System headers are not read, so their constants are built in. */
 static const struct {
@@ -102,27 +120,62 @@ static const struct {
     bool flexible;
     Number value;
 } NAMED_CONSTANTS[] = {
-    INTEGER(true, BOOL), INTEGER(false, BOOL),
-    {"CHAR_BIT", INT, false, {8}}, {"CHAR_MIN", INT, false, {INT8_MIN}},
-    {"CHAR_MAX", INT, false, {INT8_MAX}}, {"SCHAR_MIN", INT, false, {INT8_MIN}},
-    {"SCHAR_MAX", INT, false, {INT8_MAX}}, {"UCHAR_MAX", INT, false, {UINT8_MAX}},
-    {"SHRT_MIN", INT, false, {INT16_MIN}}, {"SHRT_MAX", INT, false, {INT16_MAX}},
-    {"USHRT_MAX", INT, false, {UINT16_MAX}}, {"INT_MIN", INT, false, {INT32_MIN}},
-    {"INT_MAX", INT, false, {INT32_MAX}}, {"UINT_MAX", UINT, false, {UINT32_MAX}},
-    {"LONG_MIN", LONG, false, {INT64_MIN}}, {"LONG_MAX", LONG, false, {INT64_MAX}},
-    {"LLONG_MIN", LONG, false, {INT64_MIN}}, {"LLONG_MAX", LONG, false, {INT64_MAX}},
-    {"ULONG_MAX", ULONG, false, {-1}}, {"ULLONG_MAX", ULONG, false, {-1}},
+    INTEGER(true, BOOL),
+    INTEGER(false, BOOL),
+    {"CHAR_BIT", INT, false, {8}},
+    {"CHAR_MIN", INT, false, {INT8_MIN}},
+    {"CHAR_MAX", INT, false, {INT8_MAX}},
+    {"SCHAR_MIN", INT, false, {INT8_MIN}},
+    {"SCHAR_MAX", INT, false, {INT8_MAX}},
+    {"UCHAR_MAX", INT, false, {UINT8_MAX}},
+    {"SHRT_MIN", INT, false, {INT16_MIN}},
+    {"SHRT_MAX", INT, false, {INT16_MAX}},
+    {"USHRT_MAX", INT, false, {UINT16_MAX}},
+    {"INT_MIN", INT, false, {INT32_MIN}},
+    {"INT_MAX", INT, false, {INT32_MAX}},
+    {"UINT_MAX", UINT, false, {UINT32_MAX}},
+    {"LONG_MIN", LONG, false, {INT64_MIN}},
+    {"LONG_MAX", LONG, false, {INT64_MAX}},
+    {"LLONG_MIN", LONG, false, {INT64_MIN}},
+    {"LLONG_MAX", LONG, false, {INT64_MAX}},
+    {"ULONG_MAX", ULONG, false, {-1}},
+    {"ULLONG_MAX", ULONG, false, {-1}},
     {"SIZE_MAX", ULONG, false, {-1}},
-    INTEGER(INT8_MIN, INT), INTEGER(INT8_MAX, INT), INTEGER(UINT8_MAX, INT),
-    INTEGER(INT16_MIN, INT), INTEGER(INT16_MAX, INT), INTEGER(UINT16_MAX, INT),
-    INTEGER(INT32_MIN, INT), INTEGER(INT32_MAX, INT), INTEGER(UINT32_MAX, UINT),
-    INTEGER(INT64_MIN, LONG), INTEGER(INT64_MAX, LONG), INTEGER(UINT64_MAX, ULONG),
-    REAL(FLT_MIN, FLOAT), REAL(FLT_MAX, FLOAT), REAL(FLT_EPSILON, FLOAT),
-    REAL(DBL_MIN, DOUBLE), REAL(DBL_MAX, DOUBLE), REAL(DBL_EPSILON, DOUBLE),
-    REAL(INFINITY, FLOAT), REAL(NAN, FLOAT), REAL(HUGE_VALF, FLOAT), FLEXIBLE(HUGE_VAL),
-    FLEXIBLE(M_E), FLEXIBLE(M_LOG2E), FLEXIBLE(M_LOG10E), FLEXIBLE(M_LN2), FLEXIBLE(M_LN10),
-    FLEXIBLE(M_PI), FLEXIBLE(M_PI_2), FLEXIBLE(M_PI_4), FLEXIBLE(M_1_PI), FLEXIBLE(M_2_PI),
-    FLEXIBLE(M_2_SQRTPI), FLEXIBLE(M_SQRT2), FLEXIBLE(M_SQRT1_2),
+    INTEGER(INT8_MIN, INT),
+    INTEGER(INT8_MAX, INT),
+    INTEGER(UINT8_MAX, INT),
+    INTEGER(INT16_MIN, INT),
+    INTEGER(INT16_MAX, INT),
+    INTEGER(UINT16_MAX, INT),
+    INTEGER(INT32_MIN, INT),
+    INTEGER(INT32_MAX, INT),
+    INTEGER(UINT32_MAX, UINT),
+    INTEGER(INT64_MIN, LONG),
+    INTEGER(INT64_MAX, LONG),
+    INTEGER(UINT64_MAX, ULONG),
+    REAL(FLT_MIN, FLOAT),
+    REAL(FLT_MAX, FLOAT),
+    REAL(FLT_EPSILON, FLOAT),
+    REAL(DBL_MIN, DOUBLE),
+    REAL(DBL_MAX, DOUBLE),
+    REAL(DBL_EPSILON, DOUBLE),
+    REAL(INFINITY, FLOAT),
+    REAL(NAN, FLOAT),
+    REAL(HUGE_VALF, FLOAT),
+    FLEXIBLE(HUGE_VAL),
+    FLEXIBLE(M_E),
+    FLEXIBLE(M_LOG2E),
+    FLEXIBLE(M_LOG10E),
+    FLEXIBLE(M_LN2),
+    FLEXIBLE(M_LN10),
+    FLEXIBLE(M_PI),
+    FLEXIBLE(M_PI_2),
+    FLEXIBLE(M_PI_4),
+    FLEXIBLE(M_1_PI),
+    FLEXIBLE(M_2_PI),
+    FLEXIBLE(M_2_SQRTPI),
+    FLEXIBLE(M_SQRT2),
+    FLEXIBLE(M_SQRT1_2),
 };
 
 Expr *named_constant(Checker *c, const char *name, Span span)
@@ -154,7 +207,8 @@ static bool evaluate(const Expr *expr, Number *value, unsigned *budget)
         return expr->symbol->is_const && expr->symbol->initial.count == 1 && !expr->symbol->rank &&
                evaluate(expr->symbol->initial.items[0], value, budget);
     case EXPR_CONVERT:
-        *value = number_convert(inner[0], scalar_in_registers(operand(expr, 0)->type->scalar), scalar);
+        *value =
+            number_convert(inner[0], scalar_in_registers(operand(expr, 0)->type->scalar), scalar);
         return true;
     case EXPR_NEGATE: *value = number_apply(OP_SUB, scalar, (Number){0}, inner[0]); return true;
     case EXPR_BINARY:

@@ -42,7 +42,8 @@ static Expr *arithmetic(Checker *c, const Node *node, size_t length, Expr *left,
         return invalid_expr(c, node->span);
     }
     if (op == OP_SHL || op == OP_SHR)
-        right = convert(c, right, numeric_type(scalar_promoted(left->type->scalar), right->type->width));
+        right = convert(c, right,
+                        numeric_type(scalar_promoted(left->type->scalar), right->type->width));
     Expr *expr = binary_expr(c, op, node->span, left, right);
     expr->swapped = swapped;
     if (!unify_operands(c, expr, 0, INT, text) || !is_comparison(op))
@@ -113,8 +114,8 @@ static Expr *check_unary(Checker *c, const Node *node)
     if (word_in(text, "++ -- "))
         return update(c, node, 1, integer_expr(c, INT, 1, node->span));
     if (word_in(text, "* & ")) {
-        diag_error(c->diag, node->token->span, "a kernel has no pointers, so it cannot use unary '%s'",
-                   text);
+        diag_error(c->diag, node->token->span,
+                   "a kernel has no pointers, so it cannot use unary '%s'", text);
         return invalid_expr(c, node->span);
     }
     Expr *expr = new_expr(c, EXPR_NEGATE, NULL, node->span, check_expr(c, child(node, 0)), NULL);

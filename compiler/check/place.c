@@ -35,7 +35,8 @@ Expr *check_array_name(Checker *c, const Node *node)
     }
     if (symbol->kind <= SYMBOL_FUNCTION) {
         if (symbol->type != &INVALID_TYPE)
-            diag_error(c->diag, node->span, "%s '%s' is not a value", describe_symbol(symbol), name);
+            diag_error(c->diag, node->span, "%s '%s' is not a value", describe_symbol(symbol),
+                       name);
         return invalid_expr(c, node->span);
     }
     if (symbol->being_initialized) {
@@ -104,7 +105,8 @@ static Expr *check_element(Checker *c, const Node *node)
     const Symbol *symbol = element->symbol = array->symbol;
     if (symbol->rank)
         return subscripts_fit(c, element) ? element : invalid_expr(c, node->span);
-    diag_error(c->diag, base->span, "%s '%s' is not an array", describe_symbol(symbol), symbol->name);
+    diag_error(c->diag, base->span, "%s '%s' is not an array", describe_symbol(symbol),
+               symbol->name);
     if (symbol->kind == SYMBOL_INPUT || symbol->kind == SYMBOL_OUTPUT)
         diag_note(c->diag, symbol->span, "declare it as '%s[]' to subscript it", symbol->name);
     return invalid_expr(c, node->span);
@@ -141,8 +143,8 @@ static Expr *check_member(Checker *c, const Node *node)
     for (size_t i = 0; i < width; i++) {
         const char *found = memchr(names, letters[i], whole->type->width);
         if (!found || width > MAX_WIDTH) {
-            diag_error(c->diag, node->token->span, "'%s' has no component%s '%s'", whole->type->name,
-                       width == 1 ? "" : "s", letters);
+            diag_error(c->diag, node->token->span, "'%s' has no component%s '%s'",
+                       whole->type->name, width == 1 ? "" : "s", letters);
             return invalid_expr(c, node->span);
         }
         picks[i] = (unsigned)(found - names);
@@ -201,7 +203,8 @@ Expr *check_place(Checker *c, const Node *node, const char *doing)
                     (symbol->kind == SYMBOL_CONSTANT && c->body.function->is_kernel);
     if (!is_input && !symbol->is_const)
         return place;
-    diag_error(c->diag, node->span, "cannot %s %s '%s'", doing, describe_symbol(symbol), symbol->name);
+    diag_error(c->diag, node->span, "cannot %s %s '%s'", doing, describe_symbol(symbol),
+               symbol->name);
     diag_note(c->diag, symbol->span,
               is_input ? "declare it 'out' to write it, or copy it to a variable"
                        : "it is declared const here");

@@ -65,7 +65,10 @@ void check_item(Checker *c, const Item *item)
 
 Program check_program(Diagnostics *diag, const Outline *outline, Files files)
 {
-    Checker c = {.diag = diag, .arena = diag->arena, .outline = outline, .files = files,
+    Checker c = {.diag = diag,
+                 .arena = diag->arena,
+                 .outline = outline,
+                 .files = files,
                  .item_seen = NEW_ARRAY(diag->arena, bool, outline->items.count)};
     vec_each (item, outline->items)
         if ((*item)->kind == ITEM_KERNEL)

@@ -23,8 +23,12 @@ Symbol *declare(Checker *c, SymbolKind kind, const char *name, Span span, const 
     Body *body = &c->body;
     Map *names = body->function ? &body->names : &c->globals;
     Symbol *symbol = NEW(c->arena, Symbol);
-    *symbol = (Symbol){.kind = kind, .name = name, .span = span, .type = type,
-                       .hidden = map_get(names, name), .scope = body->scope};
+    *symbol = (Symbol){.kind = kind,
+                       .name = name,
+                       .span = span,
+                       .type = type,
+                       .hidden = map_get(names, name),
+                       .scope = body->scope};
     const Symbol *twin = symbol->hidden;
     if (twin && twin->scope == body->scope && twin->type != &INVALID_TYPE &&
         !(kind == SYMBOL_TYPE && twin->kind == kind && twin->type == type)) {

@@ -6,8 +6,8 @@ static const struct {
     const char *word;
     unsigned qualifier;
 } QUALIFIERS[] = {
-    {"const", IS_CONST}, {"static", IS_STATIC}, {"typedef", IS_TYPEDEF}, {"kernel", IS_KERNEL},
-    {"reduce", IS_REDUCE}, {"out", IS_OUT}, {"vout", IS_VOUT}, {"iter", IS_ITER},
+    {"const", IS_CONST},   {"static", IS_STATIC}, {"typedef", IS_TYPEDEF}, {"kernel", IS_KERNEL},
+    {"reduce", IS_REDUCE}, {"out", IS_OUT},       {"vout", IS_VOUT},       {"iter", IS_ITER},
     {"shared", IS_SHARED}, {"extern", IS_EXTERN},
 };
 
@@ -85,7 +85,8 @@ static const Type *define_enum(Checker *c, const Node *node)
 static const Type *tagged_type(Checker *c, const Node *node)
 {
     if (child(node, 0)) {
-        const Type *type = node->kind == NODE_STRUCT ? define_struct(c, node) : define_enum(c, node);
+        const Type *type =
+            node->kind == NODE_STRUCT ? define_struct(c, node) : define_enum(c, node);
         if (node->token)
             declare(c, SYMBOL_TYPE, tag_name(c, node), node->token->span, type);
         return type;

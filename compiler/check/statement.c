@@ -141,7 +141,8 @@ static Stmt *check_return(Checker *c, const Node *node)
     stmt->exits = EXITS_BY_RETURN;
     Expr *value = child(node, 0) ? check_expr(c, child(node, 0)) : NULL;
     if (value && function->result == &VOID_TYPE && value->type->width)
-        diag_error(c->diag, value->span, "'%s' is void, so it cannot return a value", function->name);
+        diag_error(c->diag, value->span, "'%s' is void, so it cannot return a value",
+                   function->name);
     else if (value)
         stmt->expr = convert_to_assign(c, value, function->result);
     else if (function->result->width)
@@ -155,8 +156,11 @@ static Stmt *check_jump(Checker *c, const Node *node)
     if (token_is(node->token, "return"))
         return check_return(c, node);
     bool is_break = token_is(node->token, "break"), is_discard = token_is(node->token, "discard");
-    Stmt *stmt =
-        new_stmt(c, is_discard ? STMT_DISCARD : is_break ? STMT_BREAK : STMT_CONTINUE, node->span);
+    Stmt *stmt = new_stmt(c,
+                          is_discard ? STMT_DISCARD
+                          : is_break ? STMT_BREAK
+                                     : STMT_CONTINUE,
+                          node->span);
     stmt->exits = is_discard ? EXITS_BY_RETURN : is_break ? EXITS_BY_BREAK : EXITS_BY_CONTINUE;
     if (is_discard)
         c->body.function->uses_discard = node->span;
@@ -179,9 +183,7 @@ static Stmt *check_stmt(Checker *c, const Node *node)
     case NODE_CASE:
         diag_error(c->diag, node->span, "a label must stand directly in the braces of a switch");
         return check_stmt(c, child(node, 1));
-    case NODE_INVALID:
-        c->body.had_syntax_error = true;
-        return new_stmt(c, STMT_BLOCK, node->span);
+    case NODE_INVALID: c->body.had_syntax_error = true; return new_stmt(c, STMT_BLOCK, node->span);
     default: {
         Stmt *stmt = new_stmt(c, STMT_EXPR, node->span);
         stmt->expr = check_expr(c, node);

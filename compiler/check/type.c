@@ -36,9 +36,15 @@ const Type *numeric_type(Scalar scalar, unsigned width)
 const Type *builtin_type(const char *name)
 {
     static const char *const ALIASES[SCALAR_COUNT] = {
-        [BOOL] = "_Bool ", [CHAR] = "int8_t ", [UCHAR] = "uint8_t ", [SHORT] = "int16_t ",
-        [USHORT] = "uint16_t ", [INT] = "int32_t ", [UINT] = "uint32_t ",
-        [LONG] = "int64_t ptrdiff_t ", [ULONG] = "uint64_t size_t ",
+        [BOOL] = "_Bool ",
+        [CHAR] = "int8_t ",
+        [UCHAR] = "uint8_t ",
+        [SHORT] = "int16_t ",
+        [USHORT] = "uint16_t ",
+        [INT] = "int32_t ",
+        [UINT] = "uint32_t ",
+        [LONG] = "int64_t ptrdiff_t ",
+        [ULONG] = "uint64_t size_t ",
     };
     if (!name[1])
         return NULL;

@@ -7,13 +7,15 @@
 
 static void explain(const Kernel *kernel, Text *out)
 {
-    text_printf(out, "%s:%u: %s\n", kernel->span.source->path, span_line(kernel->span), kernel->name);
+    text_printf(out, "%s:%u: %s\n", kernel->span.source->path, span_line(kernel->span),
+                kernel->name);
     vec_each (remark, (kernel->tuned ? kernel->tuned : kernel)->remarks)
         text_printf(out, "    %s\n", *remark);
 }
 
 /* Each kernel's IR has an arena of its own, so memory does not grow with their number. */
-static void compile_kernel(Host *host, const Function *function, Text *descriptors, Generated *generated)
+static void compile_kernel(Host *host, const Function *function, Text *descriptors,
+                           Generated *generated)
 {
     Arena scratch = {0};
     unsigned errors_before = host->diag->errors;

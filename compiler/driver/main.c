@@ -9,7 +9,8 @@ static bool run(Arena *arena, const Options *options)
     Diagnostics diag = {.arena = arena, .options = options->warnings};
     Files files = files_load(&diag, options->input, options->include_directories);
     Tokens tokens = diag.errors ? (Tokens){0} : preprocess(&diag, files, options->host.macro_flags);
-    Generated generated = diag.errors ? (Generated){0} : compile(&diag, options->host, files, tokens);
+    Generated generated =
+        diag.errors ? (Generated){0} : compile(&diag, options->host, files, tokens);
     if (!diag.errors)
         write_outputs(&diag, options, files, &generated);
     if (!diag.errors && options->explains)

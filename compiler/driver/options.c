@@ -67,7 +67,9 @@ static OptionsResult set_warning(Arena *arena, WarningOptions *warnings, const c
             found = true;
         }
     }
-    return found ? OPTIONS_COMPILE : refuse("there is no warning '%s'%s", suggestion.wanted, suggestion_text(arena, &suggestion));
+    return found ? OPTIONS_COMPILE
+                 : refuse("there is no warning '%s'%s", suggestion.wanted,
+                          suggestion_text(arena, &suggestion));
 }
 
 static OptionsResult set_dependency(Arena *arena, Options *options, const char *flag, char *argv[])
@@ -113,21 +115,27 @@ static OptionsResult apply(Arena *arena, int option, char *argv[], Options *opti
         break;
     case 'M': return set_dependency(arena, options, optarg, argv);
     case 'W': return set_warning(arena, &options->warnings, optarg);
-    case 'w': return string_equal(optarg, "0") ? set_warning(arena, &options->warnings, "no-all") : OPTIONS_COMPILE;
+    case 'w':
+        return string_equal(optarg, "0") ? set_warning(arena, &options->warnings, "no-all")
+                                         : OPTIONS_COMPILE;
     case 'x': options->warnings.as_errors = true; break;
     case 'e': options->host.uses_c_linkage = true; break;
     case 't': options->host.skips_call_checks = true; break;
     case OPTION_EXPLAIN: options->explains = true; break;
     case 'v': options->verbose = true; break;
-    case 'n': options->host.omits_lines |= optarg ? string_equal(optarg, "l") : take_value_among(argv, "l "); break;
+    case 'n':
+        options->host.omits_lines |=
+            optarg ? string_equal(optarg, "l") : take_value_among(argv, "l ");
+        break;
     case 'f': take_value_among(argv, optarg ? "" : "cgc fxc default "); break;
     case 'a': take_value_among(argv, optarg ? "" : "default x800 6800 "); break;
     case 'h': return show_help();
     case OPTION_VERSION: puts("brcc " PACKAGE_VERSION); return OPTIONS_DONE;
     case ':': return refuse("'-%c' needs a value", optopt);
     case '?':
-        return optopt && optopt < OPTION_CXX ? refuse("unknown option '-%c'; see --help", optopt)
-                                             : refuse("unknown option '%s'; see --help", argv[optind - 1]);
+        return optopt && optopt < OPTION_CXX
+                   ? refuse("unknown option '-%c'; see --help", optopt)
+                   : refuse("unknown option '%s'; see --help", argv[optind - 1]);
     default: break;
     }
     return OPTIONS_COMPILE;
@@ -135,8 +143,11 @@ static OptionsResult apply(Arena *arena, int option, char *argv[], Options *opti
 
 OptionsResult parse_options(Arena *arena, int argc, char *argv[], Options *options)
 {
-    static const struct option LONG_OPTIONS[] = {{"cxx", no_argument, NULL, OPTION_CXX}, {"explain", no_argument, NULL, OPTION_EXPLAIN}, {"help", no_argument, NULL, 'h'},
-                                                 {"version", no_argument, NULL, OPTION_VERSION}, {0}};
+    static const struct option LONG_OPTIONS[] = {{"cxx", no_argument, NULL, OPTION_CXX},
+                                                 {"explain", no_argument, NULL, OPTION_EXPLAIN},
+                                                 {"help", no_argument, NULL, 'h'},
+                                                 {"version", no_argument, NULL, OPTION_VERSION},
+                                                 {0}};
     static const char SHORT_OPTIONS[] = ":o:I:i:D:U:M:W:w:xetvn::f::a::hp:d:bcklrsAyNS";
     for (int option; (option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL)) != -1;) {
         OptionsResult result = apply(arena, option, argv, options);
@@ -145,11 +156,13 @@ OptionsResult parse_options(Arena *arena, int argc, char *argv[], Options *optio
     }
     if (optind + 1 != argc)
         return optind == argc ? refuse("no input file; see --help")
-                              : refuse("one input file at a time, not both '%s' and '%s'", argv[optind], argv[optind + 1]);
+                              : refuse("one input file at a time, not both '%s' and '%s'",
+                                       argv[optind], argv[optind + 1]);
     options->input = argv[optind];
     const char *suffix = strrchr(path_file_name(options->input), '.');
     if (!options->prefix)
-        options->prefix = arena_string(arena, options->input, strlen(options->input) - (suffix ? strlen(suffix) : 0));
+        options->prefix = arena_string(arena, options->input,
+                                       strlen(options->input) - (suffix ? strlen(suffix) : 0));
     if (!*path_file_name(options->prefix))
         return refuse("-o takes a prefix, such as '%sname', not a folder", options->prefix);
     options->host.is_header = suffix && string_equal(suffix, ".brh");

@@ -20,11 +20,17 @@ static Outputs list_outputs(Arena *arena, const Options *options, const Generate
     const struct {
         const char *suffix;
         Text text;
-    } ALL[] = {{host->is_header ? "hpp" : host->is_cxx ? "cpp" : "c", generated->source},
-               {"h", generated->header}, {"cl", generated->opencl}};
+    } ALL[] = {{host->is_header ? "hpp"
+                : host->is_cxx  ? "cpp"
+                                : "c",
+                generated->source},
+               {"h", generated->header},
+               {"cl", generated->opencl}};
     Outputs outputs = {0};
     for (size_t i = 0; i < (host->is_header ? 1 : COUNT_OF(ALL)); i++)
-        vec_push(arena, outputs, (Output){string_printf(arena, "%s.%s", options->prefix, ALL[i].suffix), ALL[i].text, NULL});
+        vec_push(arena, outputs,
+                 (Output){string_printf(arena, "%s.%s", options->prefix, ALL[i].suffix),
+                          ALL[i].text, NULL});
     return outputs;
 }
 
@@ -64,7 +70,8 @@ static bool may_overwrite(Arena *arena, const char *path)
 {
     Text existing = text_new(arena);
     bool is_missing = !read_whole_file(path, &existing) && errno == ENOENT;
-    return is_missing || (access(path, R_OK) == 0 && (!existing.length || is_generated(existing.data)));
+    return is_missing ||
+           (access(path, R_OK) == 0 && (!existing.length || is_generated(existing.data)));
 }
 
 static bool write_temporary(Arena *arena, Output *output)
@@ -82,21 +89,27 @@ static bool write_temporary(Arena *arena, Output *output)
     return (file ? fclose(file) : close(descriptor)) == 0 && written;
 }
 
-void write_outputs(Diagnostics *diag, const Options *options, Files files, const Generated *generated)
+void write_outputs(Diagnostics *diag, const Options *options, Files files,
+                   const Generated *generated)
 {
     Arena *arena = diag->arena;
     Outputs outputs = list_outputs(arena, options, generated);
     vec_each (output, outputs)
         if (!may_overwrite(arena, output->path))
-            diag_error(diag, NOWHERE, "'%s' exists and brcc did not write it; use -o to name the outputs otherwise", output->path);
+            diag_error(
+                diag, NOWHERE,
+                "'%s' exists and brcc did not write it; use -o to name the outputs otherwise",
+                output->path);
     if (options->writes_dependencies)
         vec_push(arena, outputs,
-                 (Output){options->dependency_file ? options->dependency_file : string_printf(arena, "%s.d", options->prefix),
+                 (Output){options->dependency_file ? options->dependency_file
+                                                   : string_printf(arena, "%s.d", options->prefix),
                           dependency_rule(arena, options, files, outputs), NULL});
 
     for (int renaming = 0; renaming < 2; renaming++)
         vec_each (output, outputs)
-            if (!diag->errors && !(renaming ? rename(output->temporary, output->path) == 0 : write_temporary(arena, output)))
+            if (!diag->errors && !(renaming ? rename(output->temporary, output->path) == 0
+                                            : write_temporary(arena, output)))
                 diag_error(diag, NOWHERE, "cannot write '%s': %s", output->path, strerror(errno));
     vec_each (output, outputs) {
         if (diag->errors && output->temporary)

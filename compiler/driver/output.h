@@ -5,7 +5,8 @@
 #include "driver/compile.h"
 #include "driver/options.h"
 
-void write_outputs(Diagnostics *diag, const Options *options, Files files, const Generated *generated);
+void write_outputs(Diagnostics *diag, const Options *options, Files files,
+                   const Generated *generated);
 
 /* After an error, so that nothing stale looks up to date. */
 void remove_outputs(Arena *arena, const Options *options);

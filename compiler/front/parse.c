@@ -9,16 +9,34 @@
 static const struct {
     const char *words;
     int kind;
-} RESERVED[] = {
-    {"void char short int long float double signed unsigned _Bool ", T_TYPE},
-    {"const static extern inline register auto typedef volatile restrict __inline ", T_QUALIFIER},
-    {"break continue ", T_JUMP}, {"return ", T_RETURN}, {"if ", T_IF}, {"else ", T_ELSE},
-    {"for ", T_FOR}, {"while ", T_WHILE}, {"do ", T_DO}, {"switch ", T_SWITCH},
-    {"case ", T_CASE}, {"default ", T_DEFAULT}, {"struct ", T_STRUCT}, {"enum ", T_ENUM},
-    {"sizeof ", T_SIZEOF}, {"goto union ", T_BROOK_PARSER_UNDEF},
-}, OPERATORS[] = {
-    {"+= -= *= /= %= &= |= ^= <<= >>= ", T_ASSIGN}, {"++ -- ", T_STEP}, {"|| ", T_OR},
-    {"&& ", T_AND}, {"== != ", T_EQUALITY}, {"<= >= ", T_ORDER}, {"<< >> ", T_SHIFT},
+} RESERVED[] =
+    {
+        {"void char short int long float double signed unsigned _Bool ", T_TYPE},
+        {"const static extern inline register auto typedef volatile restrict __inline ",
+         T_QUALIFIER},
+        {"break continue ", T_JUMP},
+        {"return ", T_RETURN},
+        {"if ", T_IF},
+        {"else ", T_ELSE},
+        {"for ", T_FOR},
+        {"while ", T_WHILE},
+        {"do ", T_DO},
+        {"switch ", T_SWITCH},
+        {"case ", T_CASE},
+        {"default ", T_DEFAULT},
+        {"struct ", T_STRUCT},
+        {"enum ", T_ENUM},
+        {"sizeof ", T_SIZEOF},
+        {"goto union ", T_BROOK_PARSER_UNDEF},
+},
+  OPERATORS[] = {
+      {"+= -= *= /= %= &= |= ^= <<= >>= ", T_ASSIGN},
+      {"++ -- ", T_STEP},
+      {"|| ", T_OR},
+      {"&& ", T_AND},
+      {"== != ", T_EQUALITY},
+      {"<= >= ", T_ORDER},
+      {"<< >> ", T_SHIFT},
 };
 
 static int reserved_kind(const Token *token)
@@ -134,9 +152,11 @@ static const char *describe_expected(Arena *arena, const char *const expected[],
 {
     static const struct {
         const char *token, *description;
-    } SUMMARIES[] = {{"'if'", "a statement"}, {"'sizeof'", "an expression"}, {"';'", "';'"},
-                     {"')'", "')'"},          {"']'", "']'"},                {"':'", "':'"},
-                     {"'}'", "'}'"},          {"a name", "a name"},          {"a type", "a type"}};
+    } SUMMARIES[] = {{"'if'", "a statement"}, {"'sizeof'", "an expression"},
+                     {"';'", "';'"},          {"')'", "')'"},
+                     {"']'", "']'"},          {"':'", "':'"},
+                     {"'}'", "'}'"},          {"a name", "a name"},
+                     {"a type", "a type"}};
     enum { FEW = 3 };
     for (size_t i = 0; count > FEW && i < COUNT_OF(SUMMARIES); i++)
         if (is_among(SUMMARIES[i].token, expected, count))
@@ -154,8 +174,8 @@ void parser_syntax_error(Parser *parser, const char *const expected[], size_t co
     if (parser->too_deep || diag_has_error_on_line(diag, token->span))
         return;
     const char *wanted = describe_expected(diag->arena, expected, count);
-    if (token == parser->item->end || (string_equal(wanted, "';'") &&
-                                       span_line(token[-1].span) != span_line(token->span))) {
+    if (token == parser->item->end ||
+        (string_equal(wanted, "';'") && span_line(token[-1].span) != span_line(token->span))) {
         Span after = token[-1].span;
         after.begin = after.end;
         diag_error(diag, after, "expected %s after '%s'", wanted, token[-1].text);

@@ -20,7 +20,8 @@ bool read_constant(const Rewriter *r, const Token *first, const Token *end, int6
     enum { LONGEST = 64 };
     int64_t product = 1, factor;
     *value = 0;
-    for (const Token *token = first; token < end && end - first < LONGEST && read_factor(r, token, &factor); token++) {
+    for (const Token *token = first;
+         token < end && end - first < LONGEST && read_factor(r, token, &factor); token++) {
         if (factor < 0 || factor > INT32_MAX || (product *= factor) > INT32_MAX)
             return false;
         token = token_skip(token);
@@ -63,7 +64,8 @@ void note_domain(Rewriter *r, const Token *name, const Function *kernel)
     r->sized_call = NULL;
     if (token_is(name + 2, "domainOffset"))
         map_put(r->arena, &r->offset_kernels, kernel->name, kernel);
-    else if (stands_alone && word_in(vector->text, "uint4 brt_uint4 ") && read_constants(r, vector + 1, r->size, MAX_RANK))
+    else if (stands_alone && word_in(vector->text, "uint4 brt_uint4 ") &&
+             read_constants(r, vector + 1, r->size, MAX_RANK))
         r->sized_call = end + 1;
 }
 
@@ -72,7 +74,8 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static void check_stream(Rewriter *r, const Token *token, const HostName *stream, const Symbol *parameter)
+static void check_stream(Rewriter *r, const Token *token, const HostName *stream,
+                         const Symbol *parameter)
 {
     Diagnostics *diag = r->host->diag;
     const Type *type = stream->type;
@@ -83,29 +86,36 @@ static void check_stream(Rewriter *r, const Token *token, const HostName *stream
     for (unsigned d = parameter->rank; d > 0 && d < stream->rank; d++)
         same_rank &= stream->extents[d] == 1;
     if (parameter->kind == SYMBOL_CONSTANT)
-        diag_error(diag, token->span, "'%s' is a stream, but '%s' is a constant", token->text, parameter->name);
+        diag_error(diag, token->span, "'%s' is a stream, but '%s' is a constant", token->text,
+                   parameter->name);
     else if (!same_type)
-        diag_error(diag, token->span, "'%s' holds '%s', but '%s' needs '%s'", token->text, type->name, parameter->name, parameter->type->name);
+        diag_error(diag, token->span, "'%s' holds '%s', but '%s' needs '%s'", token->text,
+                   type->name, parameter->name, parameter->type->name);
     else if (is_lower && parameter->kind == SYMBOL_GATHER)
-        diag_warning(diag, WARN_GATHER_RANK, token->span, "'%s' has %u dimension%s and '%s' has %u, so the slower subscripts all read as 0",
-                     token->text, stream->rank, plural(stream->rank), parameter->name, parameter->rank);
+        diag_warning(
+            diag, WARN_GATHER_RANK, token->span,
+            "'%s' has %u dimension%s and '%s' has %u, so the slower subscripts all read as 0",
+            token->text, stream->rank, plural(stream->rank), parameter->name, parameter->rank);
     else if (!same_rank || is_lower)
-        diag_error(diag, token->span, "'%s' has %u dimension%s, but '%s' needs %u", token->text, stream->rank, plural(stream->rank),
-                   parameter->name, parameter->rank);
+        diag_error(diag, token->span, "'%s' has %u dimension%s, but '%s' needs %u", token->text,
+                   stream->rank, plural(stream->rank), parameter->name, parameter->rank);
     else
         return;
     diag_note(diag, parameter->span, "the parameter is declared here");
 }
 
-static void check_argument(Rewriter *r, const Token *first, const Token *end, const Symbol *parameter)
+static void check_argument(Rewriter *r, const Token *first, const Token *end,
+                           const Symbol *parameter)
 {
     const HostName *name = first + 1 == end ? find_name(r, first) : NULL;
     bool is_number = first + 1 == end && (first->kind == TOKEN_NUMBER || (name && name->is_number));
-    bool takes_number = parameter->kind == SYMBOL_CONSTANT || (parameter->kind == SYMBOL_REDUCE && name);
+    bool takes_number =
+        parameter->kind == SYMBOL_CONSTANT || (parameter->kind == SYMBOL_REDUCE && name);
     if (name && name->is_stream && !name->indirection) {
         check_stream(r, first, name, parameter);
     } else if (is_number && !takes_number) {
-        diag_error(r->host->diag, first->span, "'%s' is not a stream, but '%s' needs one", first->text, parameter->name);
+        diag_error(r->host->diag, first->span, "'%s' is not a stream, but '%s' needs one",
+                   first->text, parameter->name);
         diag_note(r->host->diag, parameter->span, "the parameter is declared here");
     }
 }
@@ -133,10 +143,14 @@ void check_host_call(Rewriter *r, const Token *name, const Function *kernel, boo
 {
     size_t expected = kernel->parameters.count, count = 0;
     uses_of(r->host, kernel)->sets_domain |= takes_domain;
-    if (r->in_macro || r->host->options.skips_call_checks || !file_line_is_active(r->state->file, span_line(name->span)))
+    if (r->in_macro || r->host->options.skips_call_checks ||
+        !file_line_is_active(r->state->file, span_line(name->span)))
         return;
-    HostCall call = {kernel, NEW_ARRAY(r->arena, const HostName *, expected),
-                     {.span = name->span, .arguments = NEW_ARRAY(r->arena, KnownArgument, expected + 1)}, takes_domain};
+    HostCall call = {
+        kernel,
+        NEW_ARRAY(r->arena, const HostName *, expected),
+        {.span = name->span, .arguments = NEW_ARRAY(r->arena, KnownArgument, expected + 1)},
+        takes_domain};
     const Token *first = name + 2;
     if (takes_domain) {
         call.known.has_domain = read_domain(r, first, &call.known);
@@ -149,7 +163,8 @@ void check_host_call(Rewriter *r, const Token *name, const Function *kernel, boo
 
     VEC(const Token *) starts = {0};
     bool is_certain = true;
-    for (const Token *close = token_closer(name + 1); first < close; first = expression_end(first) + 1, count++) {
+    for (const Token *close = token_closer(name + 1); first < close;
+         first = expression_end(first) + 1, count++) {
         vec_push(r->arena, starts, first);
         is_certain &= !may_hide_commas(r, first);
     }
@@ -157,7 +172,8 @@ void check_host_call(Rewriter *r, const Token *name, const Function *kernel, boo
         if (token->kind == TOKEN_DIRECTIVE)
             return;
     if (count > expected || (count < expected && is_certain)) {
-        diag_error(r->host->diag, name->span, "'%s' takes %zu argument%s, not %zu", kernel->name, expected, plural(expected), count);
+        diag_error(r->host->diag, name->span, "'%s' takes %zu argument%s, not %zu", kernel->name,
+                   expected, plural(expected), count);
         diag_note(r->host->diag, kernel->span, "it is declared here");
     }
     for (size_t i = 0; i < count && count == expected; i++) {
@@ -166,7 +182,9 @@ void check_host_call(Rewriter *r, const Token *name, const Function *kernel, boo
         KnownArgument *known = &call.known.arguments[i];
         check_argument(r, start, end, parameter);
         if (parameter->kind == SYMBOL_CONSTANT)
-            known->is_known = is_scalar_type(parameter->type) && is_integer(parameter->type->scalar) && parameter->type->scalar != BOOL && read_constant(r, start, end, &known->value);
+            known->is_known =
+                is_scalar_type(parameter->type) && is_integer(parameter->type->scalar) &&
+                parameter->type->scalar != BOOL && read_constant(r, start, end, &known->value);
         else if (start + 1 == end)
             call.streams[i] = find_name(r, start);
         if (call.streams[i] && parameter->kind == SYMBOL_VOUT)
@@ -188,7 +206,8 @@ void publish_calls(Rewriter *r)
             KnownArgument *known = &call->known.arguments[i];
             known->is_known = true;
             for (unsigned d = 0; d < MAX_RANK; d++)
-                known->is_known &= (known->extents[d] = d < stream->rank ? stream->extents[d] : 1) > 0;
+                known->is_known &=
+                    (known->extents[d] = d < stream->rank ? stream->extents[d] : 1) > 0;
         }
         if (call->known.has_domain || (!call->takes_domain && !uses->sets_domain))
             vec_push(r->arena, uses->calls, call->known);

@@ -16,7 +16,8 @@ typedef struct {
     unsigned pointers, arrays;
 } Declarator;
 
-static const char QUALIFIERS[] = "const volatile register auto static extern typedef inline iter out ";
+static const char QUALIFIERS[] =
+    "const volatile register auto static extern typedef inline iter out ";
 
 /* The > of a stream's sizes; or NULL if this < opens something else. */
 static const Token *find_sizes_end(const Token *open)
@@ -26,8 +27,9 @@ static const Token *find_sizes_end(const Token *open)
            !word_in(token->text, "> >= ; { < "))
         token = token_skip(token);
     bool is_end = token_is(token, ">=") ||
-                  (token_is(token, ">") && (word_in(token[1].text, "; , ) = [ ") || token[1].kind == TOKEN_DIRECTIVE_END ||
-                                            token[1].kind == TOKEN_DIRECTIVE));
+                  (token_is(token, ">") &&
+                   (word_in(token[1].text, "; , ) = [ ") || token[1].kind == TOKEN_DIRECTIVE_END ||
+                    token[1].kind == TOKEN_DIRECTIVE));
     return is_end ? token : NULL;
 }
 
@@ -63,10 +65,13 @@ static bool read_specifiers(Rewriter *r, const Token *first, bool is_parameter, 
     const Token *end = first;
     while (end->kind == TOKEN_NAME)
         end++;
-    if (end == first || word_in(first->text, "return else case goto do sizeof new delete throw using template class namespace "))
+    if (end == first ||
+        word_in(first->text,
+                "return else case goto do sizeof new delete throw using template class namespace "))
         return false;
-    bool ends_in_type = word_in(end->text, "* & ") || (token_is(end, "(") && token_is(end + 1, "*")) ||
-                        (is_parameter && token_is(end, "<") && token_is(end + 1, ">") && end - first == 1);
+    bool ends_in_type =
+        word_in(end->text, "* & ") || (token_is(end, "(") && token_is(end + 1, "*")) ||
+        (is_parameter && token_is(end, "<") && token_is(end + 1, ">") && end - first == 1);
     *s = (Specifiers){first, end - !ends_in_type, .storage = "", .is_parameter = is_parameter};
     Text type = text_new(r->arena);
     for (const Token *token = first; token < s->end; token++) {
@@ -92,11 +97,13 @@ static const Type *known_type(const Rewriter *r, const char *name)
 }
 
 /* Turns <h, w> into a call that makes the stream; `before` and `after` go around that. */
-static void rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d, HostName *name, const char *before, const char *after)
+static void rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d, HostName *name,
+                          const char *before, const char *after)
 {
     const Token *separators[MAX_RANK + 1];
     unsigned rank = 0;
-    for (const Token *token = d->open; token < d->close; token = token == d->open ? token + 1 : token_skip(token)) {
+    for (const Token *token = d->open; token < d->close;
+         token = token == d->open ? token + 1 : token_skip(token)) {
         if (token != d->open && !token_is(token, ","))
             continue;
         if (rank < MAX_RANK)
@@ -104,10 +111,12 @@ static void rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d,
         if (rank++)
             replace_token(r, token, "), (long long)(");
         if (token + 1 == d->close || token_is(token + 1, ","))
-            diag_error(r->host->diag, token[1].span, "the stream '%s' needs a size here", d->name->text);
+            diag_error(r->host->diag, token[1].span, "the stream '%s' needs a size here",
+                       d->name->text);
     }
     if (rank > MAX_RANK) {
-        diag_error(r->host->diag, d->open->span, "the stream '%s' has more than %d dimensions", d->name->text, MAX_RANK);
+        diag_error(r->host->diag, d->open->span, "the stream '%s' has more than %d dimensions",
+                   d->name->text, MAX_RANK);
         return;
     }
     separators[rank] = d->close;
@@ -118,16 +127,21 @@ static void rewrite_sizes(Rewriter *r, const Specifiers *s, const Declarator *d,
         name->extents[rank - 1 - i] = is_known ? size : 0;
     }
     const Type *type = known_type(r, s->type);
-    const char *element = type ? element_constant(r->arena, type) : string_printf(r->arena, "BRT_TYPE_OF(%s)", s->type);
-    replace_token(r, d->open, string_printf(r->arena, "%sBRT_NEW(%s, %u, (long long)(", before, element, rank));
-    replace_token(r, d->close, string_printf(r->arena, ")%.*s)%s", 3 * (MAX_RANK - (int)rank), ", 0, 0, 0", after));
+    const char *element = type ? element_constant(r->arena, type)
+                               : string_printf(r->arena, "BRT_TYPE_OF(%s)", s->type);
+    replace_token(r, d->open,
+                  string_printf(r->arena, "%sBRT_NEW(%s, %u, (long long)(", before, element, rank));
+    replace_token(
+        r, d->close,
+        string_printf(r->arena, ")%.*s)%s", 3 * (MAX_RANK - (int)rank), ", 0, 0, 0", after));
 }
 
 static const char *how_to_initialize(Rewriter *r, const Specifiers *s, const Declarator *d)
 {
     if (!r->scopes.count)
         return string_printf(r->arena, " BRT_AT_START(%s, ", d->name->text);
-    return *s->storage ? string_printf(r->arena, " BRT_AT_FIRST_USE(%s, ", d->name->text) : " BRT_SCOPED = (";
+    return *s->storage ? string_printf(r->arena, " BRT_AT_FIRST_USE(%s, ", d->name->text)
+                       : " BRT_SCOPED = (";
 }
 
 static void rewrite_variable(Rewriter *r, const Specifiers *s, const Declarator *d, HostName *name)
@@ -136,16 +150,19 @@ static void rewrite_variable(Rewriter *r, const Specifiers *s, const Declarator 
     bool has_value = token_is(d->after, "=") || token_is(d->after, ">=");
     const Token *value = d->after + 1;
     if (has_value && token_is(value, "iter") && token_is(value + 1, "(")) {
-        rewrite_sizes(r, s, d, name, string_printf(r->arena, "%sBRT_ITERATOR(%s, ", before, s->type), ", ");
+        rewrite_sizes(r, s, d, name,
+                      string_printf(r->arena, "%sBRT_ITERATOR(%s, ", before, s->type), ", ");
         replace_span(r, d->close->span.end, value[1].span.end, "");
         insert_before(r, token_closer(value + 1), ")");
     } else if (has_value && d->open + 1 == d->close) {
-        replace_span(r, d->open->span.begin, d->after->span.end, string_printf(r->arena, "%sBRT_SHARED(", before));
+        replace_span(r, d->open->span.begin, d->after->span.end,
+                     string_printf(r->arena, "%sBRT_SHARED(", before));
         insert_before(r, expression_end(value), "))");
     } else if (has_value || s->is_iterator) {
         diag_error(r->host->diag, d->name->span,
                    s->is_iterator ? "the iterator '%s' needs '= iter(first, end)'"
-                                  : "the stream '%s' cannot have both sizes and an initializer; fill it with streamRead",
+                                  : "the stream '%s' cannot have both sizes and an initializer; "
+                                    "fill it with streamRead",
                    d->name->text);
     } else {
         rewrite_sizes(r, s, d, name, before, ")");
@@ -164,9 +181,12 @@ static void rewrite_stream(Rewriter *r, const Specifiers *s, const Declarator *d
     name->type = known_type(r, s->type);
     name->may_change = !r->scopes.count;
     r->state->has_brook |= !r->in_macro;
-    bool is_plain = d->name && !name->indirection && !s->is_parameter && !string_equal(s->storage, "extern ");
+    bool is_plain =
+        d->name && !name->indirection && !s->is_parameter && !string_equal(s->storage, "extern ");
     if (s->is_typedef || (d->arrays && !d->pointers && !s->is_parameter))
-        diag_error(r->host->diag, d->open->span, s->is_typedef ? "a typedef cannot name a stream" : "streams cannot form an array");
+        diag_error(r->host->diag, d->open->span,
+                   s->is_typedef ? "a typedef cannot name a stream"
+                                 : "streams cannot form an array");
     else if (is_plain)
         rewrite_variable(r, s, d, name);
     else
@@ -174,7 +194,8 @@ static void rewrite_stream(Rewriter *r, const Specifiers *s, const Declarator *d
     /* A function may assign or swap its parameter, so it holds a reference of its own. */
     if (has_body && d->name && !name->indirection) {
         replace_token(r, d->name, string_printf(r->arena, "brt_given_%s", d->name->text));
-        text_printf(&r->held, " brt_handle %s BRT_SCOPED = BRT_HELD(brt_given_%s);", d->name->text, d->name->text);
+        text_printf(&r->held, " brt_handle %s BRT_SCOPED = BRT_HELD(brt_given_%s);", d->name->text,
+                    d->name->text);
     }
 }
 
@@ -190,7 +211,8 @@ static void replace_specifiers(Rewriter *r, const Specifiers *s)
 {
     for (const Token *token = s->first; token < s->end; token++)
         *declares(r, token) = true;
-    replace_span(r, s->first->span.begin, s->end[-1].span.end, string_printf(r->arena, "%sbrt_handle", s->storage));
+    replace_span(r, s->first->span.begin, s->end[-1].span.end,
+                 string_printf(r->arena, "%sbrt_handle", s->storage));
 }
 
 static void rewrite_parameters(Rewriter *r, const Token *open)
@@ -227,7 +249,8 @@ static void rewrite_function(Rewriter *r, const Specifiers *s, const Declarator 
     *declares(r, d->name) = true;
     if (d->first == s->end && !r->in_macro && remove_dialect_function(r, s->first, d->name))
         return;
-    if (r->host->options.uses_c_linkage && !r->scopes.count && !token_is(d->name, "main") && d->first == s->end) {
+    if (r->host->options.uses_c_linkage && !r->scopes.count && !token_is(d->name, "main") &&
+        d->first == s->end) {
         if (token_is(s->first, "extern"))
             replace_token(r, s->first, "BRT_C_LINKAGE");
         else if (!*s->storage && !s->is_typedef)
@@ -251,10 +274,14 @@ void rewrite_declaration(Rewriter *r, const Token *first)
     if (!read_specifiers(r, first, false, &s))
         return;
     const Token *comma = NULL;
-    for (bool after_stream = false; read_declarator(comma ? comma + 1 : s.end, &d); after_stream = d.open) {
+    for (bool after_stream = false; read_declarator(comma ? comma + 1 : s.end, &d);
+         after_stream = d.open) {
         /* A stream is declared apart from its neighbours. */
         if (comma && (d.open || after_stream))
-            replace_token(r, comma, string_printf(r->arena, "; %s%s", d.open ? s.storage : specifiers_text(r, &s), d.open ? "brt_handle " : ""));
+            replace_token(r, comma,
+                          string_printf(r->arena, "; %s%s",
+                                        d.open ? s.storage : specifiers_text(r, &s),
+                                        d.open ? "brt_handle " : ""));
         else if (d.open)
             replace_specifiers(r, &s);
 

@@ -12,10 +12,12 @@ typedef struct {
 } BitName;
 
 #define X(name, ...) #name,
-static const char *const ROLES[] = {BRT_ROLES(X)}, *const SLOTS[] = {BRT_SLOTS(X)}, *const PLANS[] = {BRT_PLANS(X)};
+static const char *const ROLES[] = {BRT_ROLES(X)}, *const SLOTS[] = {BRT_SLOTS(X)},
+                         *const PLANS[] = {BRT_PLANS(X)};
 #undef X
 #define X(name) #name,
-static const char *const RANGE_OPS[] = {BRT_RANGE_OPS(X)}, *const CHECKS[] = {"NEVER", "UNLESS_INSIDE", "ALWAYS"};
+static const char *const RANGE_OPS[] = {BRT_RANGE_OPS(X)}, *const CHECKS[] = {
+                                                               "NEVER", "UNLESS_INSIDE", "ALWAYS"};
 #undef X
 #define X(name, bit) {#name, bit},
 static const BitName USES[] = {BRT_USES(X){NULL, 0}}, TRAITS[] = {BRT_TRAITS(X){NULL, 0}};
@@ -63,8 +65,9 @@ static void write_parameters(const Writer *w, const Kernel *kernel)
 {
     text_printf(w->c, "static const brt_parameter brkx_%s_parameters[] = {\n", kernel->label);
     vec_each (parameter, kernel->parameters) {
-        text_printf(w->c, "    {\"%s\", \"%s\", %s, BRT_ROLE_%s, ", parameter->name, parameter->type->name,
-                    element_constant(w->scratch, parameter->type), ROLES[parameter->role]);
+        text_printf(w->c, "    {\"%s\", \"%s\", %s, BRT_ROLE_%s, ", parameter->name,
+                    parameter->type->name, element_constant(w->scratch, parameter->type),
+                    ROLES[parameter->role]);
         write_bits(w->c, "BRT_USE_", USES, parameter->uses);
         text_printf(w->c, "%u, ", parameter->rank);
         write_extents(w->c, parameter->rank, parameter->extents);
@@ -79,38 +82,48 @@ static void write_sites(const Writer *w, const Kernel *kernel)
     vec_each (entry, kernel->sites) {
         const brt_site *site = &(*entry)->shown;
         text_printf(w->c, "    {%s, %s, %u, %d, %u, %d, ", string_quote(w->scratch, site->file),
-                    site->array ? string_quote(w->scratch, site->array) : "NULL", site->line, site->parameter, site->rank, site->writes);
+                    site->array ? string_quote(w->scratch, site->array) : "NULL", site->line,
+                    site->parameter, site->rank, site->writes);
         write_extents(w->c, site->rank, site->extents);
-        text_printf(w->c, ", %d, BRT_CHECK_%s, %u, {%u, %u, %u, %u}},\n", site->follows_position, CHECKS[site->check], site->guard, site->subscripts[0],
-                    site->subscripts[1], site->subscripts[2], site->subscripts[3]);
+        text_printf(w->c, ", %d, BRT_CHECK_%s, %u, {%u, %u, %u, %u}},\n", site->follows_position,
+                    CHECKS[site->check], site->guard, site->subscripts[0], site->subscripts[1],
+                    site->subscripts[2], site->subscripts[3]);
     }
     text_printf(w->c, "};\nstatic const brt_range_step brkx_%s_steps[] = {\n", kernel->label);
     vec_each (step, kernel->steps) {
-        text_printf(w->c, "    {BRT_RANGE_%s, BRT_SCALAR_%s, {%u, %u, %u}, ", RANGE_OPS[step->op], scalar_id(step->scalar),
-                    step->operands[0], step->operands[1], step->operands[2]);
-        text_printf(w->c, step->value == INT64_MIN ? "INT64_MIN},\n" : "%" PRId64 "},\n", step->value);
+        text_printf(w->c, "    {BRT_RANGE_%s, BRT_SCALAR_%s, {%u, %u, %u}, ", RANGE_OPS[step->op],
+                    scalar_id(step->scalar), step->operands[0], step->operands[1],
+                    step->operands[2]);
+        text_printf(w->c, step->value == INT64_MIN ? "INT64_MIN},\n" : "%" PRId64 "},\n",
+                    step->value);
     }
     text_add(w->c, "};\n");
 }
 
 /* Writes its source and slots, and appends its row to `table`. */
-static void write_schedule(const Writer *w, const Kernel *kernel, const Schedule *schedule, Text *table)
+static void write_schedule(const Writer *w, const Kernel *kernel, const Schedule *schedule,
+                           Text *table)
 {
     OpenclKernel printed = print_opencl(w->scratch, kernel, schedule);
     if (printed.depth > MAX_CONTROL_DEPTH && !diag_has_error_on_line(w->host->diag, kernel->span))
-        diag_error(w->host->diag, kernel->span, "the branches and loops of '%s' nest more than %d deep", kernel->name,
+        diag_error(w->host->diag, kernel->span,
+                   "the branches and loops of '%s' nest more than %d deep", kernel->name,
                    MAX_CONTROL_DEPTH);
     text_append(w->opencl, printed.source.data, printed.source.length);
-    write_string(w->c, string_printf(w->scratch, "brkx_%s_source", printed.entry), printed.source.data);
+    write_string(w->c, string_printf(w->scratch, "brkx_%s_source", printed.entry),
+                 printed.source.data);
     text_printf(w->c, "static const brt_slot brkx_%s_slots[] = {", printed.entry);
     for (size_t i = 0; i < printed.slots.count; i++) {
         brt_slot slot = printed.slots.items[i];
-        text_printf(w->c, "%s{BRT_SLOT_%s, %u, %u, %u},", i % 3 ? " " : "\n    ", SLOTS[slot.kind], slot.size, slot.parameter, slot.index);
+        text_printf(w->c, "%s{BRT_SLOT_%s, %u, %u, %u},", i % 3 ? " " : "\n    ", SLOTS[slot.kind],
+                    slot.size, slot.parameter, slot.index);
     }
     text_add(w->c, printed.slots.count ? "\n};\n" : "{0, 0, 0, 0}};\n");
-    text_printf(table, "    {BRT_PLAN_%s, {%u, %u}, 0x%x, %zu, \"%s\", brkx_%s_source, brkx_%s_slots, %zu},\n", PLANS[schedule->plan],
-                schedule->block[0], schedule->block[1], printed.flags, printed.shared_bytes, printed.entry, printed.entry,
-                printed.entry, printed.slots.count);
+    text_printf(
+        table,
+        "    {BRT_PLAN_%s, {%u, %u}, 0x%x, %zu, \"%s\", brkx_%s_source, brkx_%s_slots, %zu},\n",
+        PLANS[schedule->plan], schedule->block[0], schedule->block[1], printed.flags,
+        printed.shared_bytes, printed.entry, printed.entry, printed.entry, printed.slots.count);
 }
 
 static void write_array_field(Text *out, const Kernel *kernel, const char *what, size_t count)
@@ -132,7 +145,8 @@ static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
     text_add(c, "\n");
     vec_each (schedule, kernel->schedules)
         write_schedule(w, kernel, schedule, &table);
-    text_printf(c, "static const brt_schedule brkx_%s_schedules[] = {\n%s};\n", kernel->label, table.data);
+    text_printf(c, "static const brt_schedule brkx_%s_schedules[] = {\n%s};\n", kernel->label,
+                table.data);
     if (kernel->parameters.count)
         write_parameters(w, kernel);
     if (kernel->sites.count)
@@ -143,21 +157,25 @@ static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
         text_add(c, "static ");
     else
         text_printf(c, "BRT_EXTERN const brt_kernel brkx_%s_descriptor;\n", kernel->label);
-    text_printf(c, "const brt_kernel brkx_%s_descriptor = {\n    \"%s\", %s, ", kernel->label, kernel->name, prelude_name(w->host));
+    text_printf(c, "const brt_kernel brkx_%s_descriptor = {\n    \"%s\", %s, ", kernel->label,
+                kernel->name, prelude_name(w->host));
     write_bits(c, "BRT_TRAIT_", TRAITS, kernel->traits);
     write_array_field(c, kernel, "parameters", kernel->parameters.count);
     write_array_field(c, kernel, "schedules", kernel->schedules.count);
     write_array_field(c, kernel, "sites", kernel->sites.count);
     write_array_field(c, kernel, "steps", kernel->steps.count);
     const uint8_t *bits = kernel->position_bits;
-    text_printf(c, "\n    {%u, %u, %u}, {%u, %u, %u, %u}, %u,\n    ", kernel->group[0], kernel->group[1], kernel->group[2],
-                bits[0], bits[1], bits[2], bits[3], kernel->exclusive_rank);
+    text_printf(c, "\n    {%u, %u, %u}, {%u, %u, %u, %u}, %u,\n    ", kernel->group[0],
+                kernel->group[1], kernel->group[2], bits[0], bits[1], bits[2], bits[3],
+                kernel->exclusive_rank);
     for (size_t i = 0; i < COUNT_OF(companions); i++)
-        text_printf(c, companions[i] ? "&brkx_%s_descriptor, " : "NULL, %.0s", companions[i] ? companions[i]->label : "");
+        text_printf(c, companions[i] ? "&brkx_%s_descriptor, " : "NULL, %.0s",
+                    companions[i] ? companions[i]->label : "");
     text_printf(c, "&brkx_%s_state};\n", kernel->label);
 }
 
-void write_descriptor(const Host *host, Arena *scratch, const Function *function, const Kernel *kernel, Text *c, Text *opencl)
+void write_descriptor(const Host *host, Arena *scratch, const Function *function,
+                      const Kernel *kernel, Text *c, Text *opencl)
 {
     write_kernel(&(Writer){host, scratch, c, opencl}, kernel, !is_exported(host, function));
 }

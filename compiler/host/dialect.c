@@ -4,8 +4,11 @@
 
 const char *unsigned_vector(const Token *token)
 {
-    const Type *type = token_is(token, "unsigned") && token[1].kind == TOKEN_NAME ? builtin_type(token[1].text) : NULL;
-    return type && type->width > 1 ? numeric_type(unsigned_of(type->scalar), type->width)->name : NULL;
+    const Type *type = token_is(token, "unsigned") && token[1].kind == TOKEN_NAME
+                           ? builtin_type(token[1].text)
+                           : NULL;
+    return type && type->width > 1 ? numeric_type(unsigned_of(type->scalar), type->width)->name
+                                   : NULL;
 }
 
 bool rewrite_dialect(Rewriter *r, const Token *token)
@@ -20,9 +23,12 @@ bool rewrite_dialect(Rewriter *r, const Token *token)
         return true;
     }
     size_t octal = strspn(text, "01234567");
-    if (token->kind != TOKEN_NUMBER || text[0] != '0' || !text[octal] || text[strspn(text, "0123456789")])
+    if (token->kind != TOKEN_NUMBER || text[0] != '0' || !text[octal] ||
+        text[strspn(text, "0123456789")])
         return false;
-    diag_warning(r->host->diag, WARN_OCTAL, token->span, "%s is not octal; like the originals, brcc reads it as %.*s", text, (int)octal, text);
+    diag_warning(r->host->diag, WARN_OCTAL, token->span,
+                 "%s is not octal; like the originals, brcc reads it as %.*s", text, (int)octal,
+                 text);
     replace_token(r, token, arena_string(r->arena, text, octal));
     return true;
 }
@@ -36,7 +42,8 @@ bool remove_dialect_function(Rewriter *r, const Token *first, const Token *name)
     size_t length = strlen(name->text);
     bool is_hook = strncmp(name->text, "__", 2) == 0 && length > strlen(HOOK) &&
                    string_equal(name->text + length - strlen(HOOK), HOOK) && token_is(after, "{");
-    bool is_bogus = token_is(name - 1, "void") && token_is(name + 2, ")") && token_is(after, ";") && libc_header_of(name->text);
+    bool is_bogus = token_is(name - 1, "void") && token_is(name + 2, ")") && token_is(after, ";") &&
+                    libc_header_of(name->text);
     bool uses_back_end = false;
     for (const Token *token = first; is_hook && token < end; token++)
         uses_back_end |= strncmp(token->text, "__Brt", strlen("__Brt")) == 0;

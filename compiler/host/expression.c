@@ -6,7 +6,8 @@
 const Token *expression_end(const Token *first)
 {
     const Token *token = first;
-    for (unsigned questions = 0; token->kind != TOKEN_END && token->kind != TOKEN_DIRECTIVE_END; token = token_skip(token)) {
+    for (unsigned questions = 0; token->kind != TOKEN_END && token->kind != TOKEN_DIRECTIVE_END;
+         token = token_skip(token)) {
         questions += token_is(token, "?");
         if (token_closes(token) || token_is(token, ";") || (token_is(token, ",") && !questions) ||
             (token_is(token, ":") && !questions--))
@@ -26,11 +27,14 @@ typedef struct {
 static bool rewrite_method(Rewriter *r, Operand *operand)
 {
     const Token *dot = operand->last + 1, *method = dot + 1, *open = dot + 2;
-    if (!word_in(method->text, "domain execDomain read write assign error errorLog finish isSync ") || !token_is(open, "("))
+    if (!word_in(method->text,
+                 "domain execDomain read write assign error errorLog finish isSync ") ||
+        !token_is(open, "("))
         return false;
     bool has_arguments = !token_is(open + 1, ")");
-    insert_before(r, operand->first, string_printf(r->arena, "BRT_METHOD%s(%s, %s", has_arguments ? "" : "0", method->text,
-                                                   operand->indirection ? "*" : ""));
+    insert_before(r, operand->first,
+                  string_printf(r->arena, "BRT_METHOD%s(%s, %s", has_arguments ? "" : "0",
+                                method->text, operand->indirection ? "*" : ""));
     replace_token(r, dot, "");
     replace_token(r, method, "");
     replace_token(r, open, has_arguments ? ", " : "");
@@ -55,7 +59,8 @@ static void rewrite_stream_use(Rewriter *r, const Token *name, unsigned indirect
         if (operand.indirection && token_is(next, "[") && token_closes(token_closer(next))) {
             operand.last = token_closer(next);
             operand.indirection--;
-        } else if (token_is(next, ".") ? !operand.indirection : token_is(next, "->") && operand.indirection <= 1) {
+        } else if (token_is(next, ".") ? !operand.indirection
+                                       : token_is(next, "->") && operand.indirection <= 1) {
             if (next[1].kind != TOKEN_NAME || !rewrite_method(r, &operand))
                 return;
         } else if (operand.indirection && token_is(token_before(r, operand.first), "*")) {
@@ -72,7 +77,8 @@ static void rewrite_stream_use(Rewriter *r, const Token *name, unsigned indirect
     if (operand.indirection || !token_is(equals, "="))
         return;
     if (!operand.is_variable) {
-        diag_error(r->host->diag, equals->span, "a view cannot be assigned; use its assign() to copy elements");
+        diag_error(r->host->diag, equals->span,
+                   "a view cannot be assigned; use its assign() to copy elements");
         return;
     }
     insert_before(r, operand.first, "BRT_ASSIGN(");
@@ -105,7 +111,8 @@ static bool rewrite_target(Rewriter *r, const Symbol *target, const Token *first
     for (const Token *token = first; token < end; token = token_skip(token))
         if (word_in(token->text, "& + - NULL "))
             return false;
-    replace_span(r, first[-1].span.end, first[-1].span.end, string_printf(r->arena, " BRT_ADDRESS(%s,", host_type(r->arena, target->type)));
+    replace_span(r, first[-1].span.end, first[-1].span.end,
+                 string_printf(r->arena, " BRT_ADDRESS(%s,", host_type(r->arena, target->type)));
     insert_before(r, end, ")");
     return false;
 }
@@ -123,7 +130,8 @@ static void rewrite_call(Rewriter *r, const Token *name, const Function *kernel)
             break;
         first = end + 1;
     }
-    replace_token(r, name, string_printf(r->arena, into_stream ? "%s_into" : "BRT_CALL(%s)", name->text));
+    replace_token(r, name,
+                  string_printf(r->arena, into_stream ? "%s_into" : "BRT_CALL(%s)", name->text));
 }
 
 static void rewrite_kernel_use(Rewriter *r, const Token *name, const Function *kernel)
@@ -131,10 +139,13 @@ static void rewrite_kernel_use(Rewriter *r, const Token *name, const Function *k
     if (token_is(name + 1, "(")) {
         check_host_call(r, name, kernel, false);
         rewrite_call(r, name, kernel);
-    } else if (token_is(name + 1, ".") && word_in(name[2].text, "domainOffset domainSize ") && token_is(name + 3, "(")) {
+    } else if (token_is(name + 1, ".") && word_in(name[2].text, "domainOffset domainSize ") &&
+               token_is(name + 3, "(")) {
         note_domain(r, name, kernel);
         replace_span(r, name->span.begin, name[3].span.end,
-                     string_printf(r->arena, "brt_set_next_%s(BRT_KERNEL(%s), ", token_is(name + 2, "domainSize") ? "size" : "offset", name->text));
+                     string_printf(r->arena, "brt_set_next_%s(BRT_KERNEL(%s), ",
+                                   token_is(name + 2, "domainSize") ? "size" : "offset",
+                                   name->text));
     }
 }
 
@@ -150,15 +161,17 @@ static const Function *kernel_with_domain(const Rewriter *r, const Token *name)
 static bool may_rebind(const Rewriter *r, const Token *name)
 {
     const Token *callee = r->callee;
-    bool is_harmless = callee && (word_in(callee->text, "streamRead streamWrite streamPrint streamSize ") ||
-                                  map_get(&r->host->kernels, callee->text) || kernel_with_domain(r, callee));
+    bool is_harmless =
+        callee && (word_in(callee->text, "streamRead streamWrite streamPrint streamSize ") ||
+                   map_get(&r->host->kernels, callee->text) || kernel_with_domain(r, callee));
     return !token_is(name + 1, ".") && !(is_harmless && word_in(name[1].text, ", ) "));
 }
 
 void rewrite_name(Rewriter *r, const Token *name)
 {
     map_put(r->arena, &r->host->mentioned, name->text, name);
-    if (*declares(r, name) || word_in(token_before(r, name)->text, ". -> :: ## # ") || token_is(name + 1, "##"))
+    if (*declares(r, name) || word_in(token_before(r, name)->text, ". -> :: ## # ") ||
+        token_is(name + 1, "##"))
         return;
     const HostName *known = find_name(r, name);
     const Type *type = known || !token_is(name + 1, "(") ? NULL : builtin_type(name->text);
@@ -174,7 +187,8 @@ void rewrite_name(Rewriter *r, const Token *name)
     } else if (!known && token_is(name + 1, "(") && kernel_with_domain(r, name)) {
         map_put(r->arena, &r->host->mentioned, kernel_with_domain(r, name)->name, name);
         check_host_call(r, name, kernel_with_domain(r, name), true);
-    } else if ((known ? known->is_vector_type : type && type->width > 1) && is_constructor(r, name)) {
+    } else if ((known ? known->is_vector_type : type && type->width > 1) &&
+               is_constructor(r, name)) {
         replace_token(r, name, string_printf(r->arena, "BRT_VECTOR(%s", name->text));
         replace_token(r, name + 1, token_is(name + 2, ")") ? ", 0" : ", ");
     }

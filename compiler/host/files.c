@@ -8,7 +8,11 @@
 
 Host host_new(Diagnostics *diag, HostOptions options, Files files, const Program *program)
 {
-    Host host = {.diag = diag, .arena = diag->arena, .options = options, .files = files, .program = program,
+    Host host = {.diag = diag,
+                 .arena = diag->arena,
+                 .options = options,
+                 .files = files,
+                 .program = program,
                  .inlined = NEW_ARRAY(diag->arena, bool, files.count)};
     vec_each (kernel, program->kernels)
         if (is_launchable(*kernel))
@@ -27,7 +31,8 @@ bool host_can_call(const Host *host, const Function *function)
 
 const char *banner(const Host *host)
 {
-    char *name = string_printf(host->arena, "%s", path_file_name(host->files.items[0]->source.path));
+    char *name =
+        string_printf(host->arena, "%s", path_file_name(host->files.items[0]->source.path));
     for (char *c = name; *c; c++)
         if (!isprint((unsigned char)*c) || strchr("*?\\", *c))
             *c = '_';
@@ -50,7 +55,8 @@ void write_line_directive(const Host *host, Text *out, const File *file, unsigne
 static const char *resolved_directory(Arena *arena, const char *directory)
 {
     char *real = realpath(directory, NULL);
-    const char *result = string_printf(arena, "%s%s", real ? real : directory, real && !real[1] ? "" : "/");
+    const char *result =
+        string_printf(arena, "%s%s", real ? real : directory, real && !real[1] ? "" : "/");
     free(real);
     return result;
 }
@@ -58,7 +64,8 @@ static const char *resolved_directory(Arena *arena, const char *directory)
 const char *path_from_output(const Host *host, const File *file)
 {
     const char *from = resolved_directory(host->arena, host->options.output_directory);
-    const char *to = resolved_directory(host->arena, path_directory(host->arena, file->source.path));
+    const char *to =
+        resolved_directory(host->arena, path_directory(host->arena, file->source.path));
     size_t common = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         if (from[i] == '/')
@@ -70,7 +77,8 @@ const char *path_from_output(const Host *host, const File *file)
     text_printf(&path, "%s%s", to + common, path_file_name(file->source.path));
     /* An #include has no escapes, but a line splice keeps a trigraph apart. */
     if (strpbrk(path.data, "\"\n"))
-        diag_error(host->diag, NOWHERE, "an #include cannot name '%s'; put the output beside it", path.data);
+        diag_error(host->diag, NOWHERE, "an #include cannot name '%s'; put the output beside it",
+                   path.data);
     Text spliced = text_new(host->arena);
     for (const char *c = path.data; *c; c++)
         text_printf(&spliced, "%c%s", *c, c[0] == '?' && c[1] == '?' ? "\\\n" : "");
@@ -84,7 +92,8 @@ static const char *struct_identifier(const Type *type)
 
 static void write_members(const Host *host, Text *out, const Type *type, int depth)
 {
-    text_printf(out, "struct %s%s{\n", depth == 0 && type->tag ? type->tag : "", depth == 0 && type->tag ? " " : "");
+    text_printf(out, "struct %s%s{\n", depth == 0 && type->tag ? type->tag : "",
+                depth == 0 && type->tag ? " " : "");
     vec_each (member, type->members) {
         text_printf(out, "%*s", 4 * (depth + 1), "");
         if (member->type->kind == TYPE_STRUCT && !struct_identifier(member->type))
@@ -114,24 +123,29 @@ static void write_struct(const Host *host, Text *out, const Type *type, const Fi
 
 static void write_type_constant(const Host *host, Text *out, const Type *type)
 {
-    text_printf(out, "#define BRT_TYPE_%s %s\n", struct_identifier(type), element_constant(host->arena, type));
+    text_printf(out, "#define BRT_TYPE_%s %s\n", struct_identifier(type),
+                element_constant(host->arena, type));
 }
 
 /* A packing pragma, or a member under a condition that brcc saw otherwise, would move fields. */
 static void write_layout_check(const Host *host, Text *out, const Type *type)
 {
-    text_printf(out, "BRT_STATIC_ASSERT(layout_of_%s_%" PRIx64 ", sizeof(%s) == %u", struct_identifier(type), host->identity, type->name, type->size);
+    text_printf(out, "BRT_STATIC_ASSERT(layout_of_%s_%" PRIx64 ", sizeof(%s) == %u",
+                struct_identifier(type), host->identity, type->name, type->size);
     vec_each (member, type->members)
-        text_printf(out, "\n    && offsetof(%s, %s) == %u", type->name, member->name, member->offset);
-    text_printf(out, ",\n    \"the host compiler lays out %s otherwise than brcc does\");\n", type->name);
+        text_printf(out, "\n    && offsetof(%s, %s) == %u", type->name, member->name,
+                    member->offset);
+    text_printf(out, ",\n    \"the host compiler lays out %s otherwise than brcc does\");\n",
+                type->name);
 }
 
 Text write_header(const Host *host)
 {
     Text out = text_new(host->arena);
     const File *last_header = NULL;
-    text_printf(&out, "%s#ifndef BRKX_%016" PRIX64 "_H\n#define BRKX_%016" PRIX64 "_H\n\n"
-                      "#include <brook/brook.h>\n#include <brook/stub.h>\n",
+    text_printf(&out,
+                "%s#ifndef BRKX_%016" PRIX64 "_H\n#define BRKX_%016" PRIX64 "_H\n\n"
+                "#include <brook/brook.h>\n#include <brook/stub.h>\n",
                 banner(host), host->identity, host->identity);
     vec_each (type, host->program->structs) {
         if (!struct_identifier(*type))
@@ -153,7 +167,8 @@ static void write_macro_flags(const Host *host, Text *out)
         const char *name = *entry + 2, *equals = strchr(name, '=');
         text_printf(out, "#undef %.*s\n", (int)strcspn(name, "=("), name);
         if ((*entry)[1] == 'D')
-            text_printf(out, "#define %.*s %s\n", (int)strcspn(name, "="), name, equals ? equals + 1 : "1");
+            text_printf(out, "#define %.*s %s\n", (int)strcspn(name, "="), name,
+                        equals ? equals + 1 : "1");
     }
 }
 
@@ -168,8 +183,10 @@ static bool mentions_fixed(const Host *host)
 
 static void write_prologue(const Host *host, Text *out, Text descriptors)
 {
-    text_printf(out, "#include <brook/host.h>\n%s\n#if BRT_DESCRIPTOR_VERSION != %d\n"
-                     "#error \"this file and libbrook's headers are of different releases; run brcc again\"\n#endif\n",
+    text_printf(out,
+                "#include <brook/host.h>\n%s\n#if BRT_DESCRIPTOR_VERSION != %d\n"
+                "#error \"this file and libbrook's headers are of different releases; run brcc "
+                "again\"\n#endif\n",
                 mentions_fixed(host) ? "#include <brook/fixed.h>\n" : "", BRT_DESCRIPTOR_VERSION);
     vec_each (type, host->program->structs)
         if (struct_identifier(*type))

@@ -23,11 +23,11 @@ typedef struct {
     HostOptions options;
     Files files;
     const Program *program;
-    Map kernels;   /* by name: those that host code can call */
-    Map uses;      /* by kernel name */
-    Map mentioned; /* names in the host code */
+    Map kernels;       /* by name: those that host code can call */
+    Map uses;          /* by kernel name */
+    Map mentioned;     /* names in the host code */
     uint64_t identity; /* of the input, for names that must differ between files */
-    bool *inlined; /* by file number: headers with Brook in them, which foo.c takes in */
+    bool *inlined;     /* by file number: headers with Brook in them, which foo.c takes in */
 } Host;
 
 Host host_new(Diagnostics *diag, HostOptions options, Files files, const Program *program);
@@ -48,8 +48,8 @@ typedef struct {
 HostCode rewrite_host_code(Host *host);
 
 /* descriptor.c. Appends a kernel's descriptor to `c`, and its schedules to `opencl`. */
-void write_descriptor(const Host *host, Arena *scratch, const Function *function, const Kernel *kernel,
-                      Text *c, Text *opencl);
+void write_descriptor(const Host *host, Arena *scratch, const Function *function,
+                      const Kernel *kernel, Text *c, Text *opencl);
 
 /* files.c */
 Text write_source(const Host *host, HostCode code, Text descriptors);

@@ -10,14 +10,19 @@ const char *host_type(Arena *arena, const Type *type)
     Scalar scalar = type->scalar == BOOL ? BOOL : scalar_in_memory(type->scalar);
     if (type->width > 1)
         return string_printf(arena, "%s%u", scalar_name(scalar), type->width);
-    return scalar == BOOL ? "brt_bool" : scalar == LONG ? "int64_t" : scalar == ULONG ? "uint64_t" : scalar_name(scalar);
+    return scalar == BOOL    ? "brt_bool"
+           : scalar == LONG  ? "int64_t"
+           : scalar == ULONG ? "uint64_t"
+                             : scalar_name(scalar);
 }
 
 const char *element_constant(Arena *arena, const Type *type)
 {
     if (type->kind == TYPE_STRUCT)
-        return string_printf(arena, "BRT_STRUCT(%u, 0x%08" PRIX32 "u)", type->size, struct_layout_hash(type));
-    return string_printf(arena, type->width > 1 ? "BRT_%s%u" : "BRT_%s", scalar_id(type->scalar), type->width);
+        return string_printf(arena, "BRT_STRUCT(%u, 0x%08" PRIX32 "u)", type->size,
+                             struct_layout_hash(type));
+    return string_printf(arena, type->width > 1 ? "BRT_%s%u" : "BRT_%s", scalar_id(type->scalar),
+                         type->width);
 }
 
 static bool is_table(const Symbol *parameter)
@@ -30,7 +35,8 @@ bool takes_struct_value(const Function *kernel)
     vec_each (entry, kernel->parameters) {
         const Symbol *parameter = *entry;
         if (parameter->type->kind == TYPE_STRUCT &&
-            (parameter->kind == SYMBOL_CONSTANT || parameter->kind == SYMBOL_REDUCE || is_table(parameter)))
+            (parameter->kind == SYMBOL_CONSTANT || parameter->kind == SYMBOL_REDUCE ||
+             is_table(parameter)))
             return true;
     }
     return false;
@@ -57,11 +63,14 @@ static const char *parameter_type(Arena *arena, const Symbol *parameter, Target 
     if (parameter->kind == SYMBOL_CONSTANT)
         return string_printf(arena, "%s ", type);
     if (parameter->kind == SYMBOL_REDUCE && target != TARGET_STREAM)
-        return target == TARGET_ANY ? "brt_argument " : string_printf(arena, "%s %c", type, target == TARGET_POINTER ? '*' : '&');
+        return target == TARGET_ANY
+                   ? "brt_argument "
+                   : string_printf(arena, "%s %c", type, target == TARGET_POINTER ? '*' : '&');
     if (style == STYLE_BROOKGPU)
         return "::brook::stream ";
     if (is_table(parameter))
-        return style == STYLE_C ? "brt_argument " : string_printf(arena, "::brook::table<%s> ", type);
+        return style == STYLE_C ? "brt_argument "
+                                : string_printf(arena, "::brook::table<%s> ", type);
     return "brt_stream *";
 }
 
@@ -70,21 +79,25 @@ static void write_parameters(const Writer *w, const char *first, Target target, 
 {
     text_printf(w->out, "(%s", first);
     vec_each (parameter, w->kernel->parameters)
-        text_printf(w->out, "%s%s%s_", *first || parameter > w->kernel->parameters.items ? ", " : "",
+        text_printf(w->out, "%s%s%s_",
+                    *first || parameter > w->kernel->parameters.items ? ", " : "",
                     parameter_type(w->host->arena, *parameter, target, style), (*parameter)->name);
     text_add(w->out, *first || w->kernel->parameters.count ? ")" : "void)");
 }
 
 static void write_forwarding_body(const Writer *w, const char *domain, Target target, Style style)
 {
-    text_printf(w->out, "\n{\n    %sbrkx_%s_launch(%s", style == STYLE_BROOKGPU ? "" : "return ", w->kernel->name, domain);
+    text_printf(w->out, "\n{\n    %sbrkx_%s_launch(%s", style == STYLE_BROOKGPU ? "" : "return ",
+                w->kernel->name, domain);
     vec_each (entry, w->kernel->parameters) {
         const Symbol *parameter = *entry;
         const char *format = ", %s_";
-        if (parameter->kind == SYMBOL_REDUCE ? target == TARGET_STREAM : is_table(parameter) && style == STYLE_BROOKGPU)
+        if (parameter->kind == SYMBOL_REDUCE ? target == TARGET_STREAM
+                                             : is_table(parameter) && style == STYLE_BROOKGPU)
             format = ", brt_stream_argument(%s_)";
         else if (parameter->kind == SYMBOL_REDUCE)
-            format = target == TARGET_POINTER ? ", brt_host_argument(%s_)" : ", brt_host_argument(&%s_)";
+            format =
+                target == TARGET_POINTER ? ", brt_host_argument(%s_)" : ", brt_host_argument(&%s_)";
         text_printf(w->out, format, parameter->name);
     }
     text_add(w->out, ");\n}\n");
@@ -97,12 +110,16 @@ static void write_launcher(const Writer *w)
     text_add(w->out, "\n{\n    const brt_argument brt_arguments[] = {");
     vec_each (entry, w->kernel->parameters) {
         const Symbol *parameter = *entry;
-        text_printf(w->out, parameter->kind == SYMBOL_CONSTANT                        ? "{NULL, &%s_}, "
-                            : parameter->kind == SYMBOL_REDUCE || is_table(parameter) ? "%s_, "
-                                                                                      : "{%s_, NULL}, ",
+        text_printf(w->out,
+                    parameter->kind == SYMBOL_CONSTANT                        ? "{NULL, &%s_}, "
+                    : parameter->kind == SYMBOL_REDUCE || is_table(parameter) ? "%s_, "
+                                                                              : "{%s_, NULL}, ",
                     parameter->name);
     }
-    text_printf(w->out, "{NULL, NULL}};\n    return brt_launch(BRT_KERNEL(%s), brt_on, brt_arguments);\n}\n", w->kernel->name);
+    text_printf(
+        w->out,
+        "{NULL, NULL}};\n    return brt_launch(BRT_KERNEL(%s), brt_on, brt_arguments);\n}\n",
+        w->kernel->name);
 }
 
 /* NAME, NAME_on or NAME_into. */
@@ -125,7 +142,8 @@ static void write_macro_argument(const Writer *w, const Symbol *parameter)
         text_printf(w->out, "%s_", parameter->name);
         return;
     }
-    text_printf(w->out, "BRT_TABLE%s(%s, ", parameter->rank > 1 ? "_OF_ROWS" : "", host_type(w->host->arena, parameter->type));
+    text_printf(w->out, "BRT_TABLE%s(%s, ", parameter->rank > 1 ? "_OF_ROWS" : "",
+                host_type(w->host->arena, parameter->type));
     for (unsigned d = parameter->rank - 1; d-- > 0;)
         text_printf(w->out, "[%" PRId64 "]%s", parameter->extents[d], d ? "" : ", ");
     text_printf(w->out, "%s_)", parameter->name);
@@ -144,7 +162,8 @@ static void write_c_form(const Writer *w, Form form)
 {
     const Function *kernel = w->kernel;
     bool is_macro = has_table(kernel) || (!*form.suffix && libc_header_of(kernel->name));
-    const char *name = is_macro ? string_printf(w->host->arena, "brkx_%s_call", kernel->name) : kernel->name;
+    const char *name =
+        is_macro ? string_printf(w->host->arena, "brkx_%s_call", kernel->name) : kernel->name;
     write_function(w, name, form, STYLE_C);
     if (!is_macro)
         return;
@@ -155,7 +174,8 @@ static void write_c_form(const Writer *w, Form form)
     const char *domain = form.has_domain ? "brt_on, " : "";
     text_printf(w->out, "#define %s%s(%s", kernel->name, form.suffix, domain);
     vec_each (parameter, kernel->parameters)
-        text_printf(w->out, "%s_%s", (*parameter)->name, parameter == &vec_last(kernel->parameters) ? ") " : ", ");
+        text_printf(w->out, "%s_%s", (*parameter)->name,
+                    parameter == &vec_last(kernel->parameters) ? ") " : ", ");
     text_printf(w->out, "%s%s(%s", name, form.suffix, domain);
     vec_each (parameter, kernel->parameters) {
         write_macro_argument(w, *parameter);
@@ -167,8 +187,10 @@ static void write_object(const Writer *w, bool in_header)
 {
     const char *name = w->kernel->name;
     Target last = w->kernel->is_reduce ? TARGET_REFERENCE : TARGET_POINTER;
-    if (word_in(name, "and or not xor new delete this class template operator export friend private public "
-                      "protected virtual catch throw try using namespace compl bitand bitor "))
+    if (word_in(
+            name,
+            "and or not xor new delete this class template operator export friend private public "
+            "protected virtual catch throw try using namespace compl bitand bitor "))
         return;
     text_printf(w->out,
                 "namespace brook { namespace kernels {\n"
@@ -184,7 +206,8 @@ static void write_object(const Writer *w, bool in_header)
     text_printf(w->out, "};\nstatic brkx_%s_object %s __attribute__((unused));\n} }\n", name, name);
     if (in_header && !libc_header_of(name))
         text_printf(w->out, "using ::brook::kernels::%s;\n", name);
-    for (Target target = TARGET_POINTER; in_header && libc_header_of(name) && target <= last; target++)
+    for (Target target = TARGET_POINTER; in_header && libc_header_of(name) && target <= last;
+         target++)
         write_function(w, name, (Form){"", false, target}, STYLE_CXX);
 }
 
@@ -197,9 +220,12 @@ static void write_stub_head(const Writer *w, const char *linkage)
 void declare_kernel(const Host *host, Text *out, const Function *kernel, bool in_header)
 {
     const Writer w = {host, out, kernel};
-    Form second = kernel->is_reduce ? (Form){"_into", false, TARGET_STREAM} : (Form){"_on", true, TARGET_POINTER};
-    bool has_second = !map_get(&host->kernels, string_printf(host->arena, "%s%s", kernel->name, second.suffix));
-    text_printf(out, "\n/* %s */\n#ifndef BRKX_%s_DECLARED\n#define BRKX_%s_DECLARED\n", kernel->name, kernel->name, kernel->name);
+    Form second = kernel->is_reduce ? (Form){"_into", false, TARGET_STREAM}
+                                    : (Form){"_on", true, TARGET_POINTER};
+    bool has_second =
+        !map_get(&host->kernels, string_printf(host->arena, "%s%s", kernel->name, second.suffix));
+    text_printf(out, "\n/* %s */\n#ifndef BRKX_%s_DECLARED\n#define BRKX_%s_DECLARED\n",
+                kernel->name, kernel->name, kernel->name);
     if (libc_header_of(kernel->name))
         text_printf(out, "#include <%s>\n", libc_header_of(kernel->name));
     if (is_exported(host, kernel)) {

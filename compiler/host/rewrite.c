@@ -38,10 +38,12 @@ static void find_kernels(Walk *walk, const File *file)
         vec_each (item, function->items)
             if (file_of((*item)->first->span) == file)
                 vec_push(walk->r->arena, walk->kernels,
-                         (KernelText){item_span(*item), function, item == function->items.items, item == &vec_last(function->items)});
+                         (KernelText){item_span(*item), function, item == function->items.items,
+                                      item == &vec_last(function->items)});
     }
     if (walk->kernels.count)
-        qsort(walk->kernels.items, walk->kernels.count, sizeof *walk->kernels.items, compare_kernels);
+        qsort(walk->kernels.items, walk->kernels.count, sizeof *walk->kernels.items,
+              compare_kernels);
 }
 
 static bool starts_statement(const Walk *walk)
@@ -58,7 +60,9 @@ static void visit_code(Walk *walk, const Token *token)
         bool at_start = starts_statement(walk);
         r->callee = walk->open_parentheses.count ? vec_last(walk->open_parentheses) : NULL;
         if (at_start && !r->scopes.count && starts_kernel(token))
-            insert_before(r, token, "\n#error \"brcc skipped this kernel, since to it the condition around it was false; see -D\"\n");
+            insert_before(r, token,
+                          "\n#error \"brcc skipped this kernel, since to it the condition around "
+                          "it was false; see -D\"\n");
         else if (at_start)
             rewrite_declaration(r, token);
         if (token->span.begin < r->state->removed_until) {
@@ -80,7 +84,8 @@ static void visit_code(Walk *walk, const Token *token)
     } else if (token_is(token, "{")) {
         /* extern "C" { opens no scope; its } then finds none to close. */
         if (!walk->previous || walk->previous->kind != TOKEN_STRING)
-            enter_scope(r, walk->previous && walk->last_head && token_is(walk->previous, ")") && token_is(walk->last_head, "switch"));
+            enter_scope(r, walk->previous && walk->last_head && token_is(walk->previous, ")") &&
+                               token_is(walk->last_head, "switch"));
     } else if (token_is(token, "}")) {
         leave_scope(r);
     }
@@ -98,7 +103,8 @@ static void visit_definition(Walk *walk, const Token *name, const Token *end)
             return;
     const Type *type = body + 1 == end ? builtin_type(body->text) : NULL;
     int64_t value;
-    bool has_value = body == name + 1 && token_skip(body) == end && read_constant(r, body, end, &value);
+    bool has_value =
+        body == name + 1 && token_skip(body) == end && read_constant(r, body, end, &value);
     if (((type && type->width > 1) || has_value || find_name(r, name)) && !r->scopes.count) {
         HostName *macro = declare_name(r, name);
         macro->is_vector_type = type && type->width > 1;
@@ -141,7 +147,8 @@ static void visit_include(Walk *walk, const Token *hash, const Token *end)
         r->state->has_brook = true;
         replace_span(r, hash->span.begin, end->span.begin, text.data);
     } else if (include->beside) {
-        replace_token(r, hash + 2, string_printf(r->arena, "\"%s\"", path_from_output(host, header)));
+        replace_token(r, hash + 2,
+                      string_printf(r->arena, "\"%s\"", path_from_output(host, header)));
     }
 }
 
@@ -153,7 +160,8 @@ static const Token *skip_disabled(const Token *token)
             continue;
         if (word_in(token[2].text, "if ifdef ifndef "))
             depth++;
-        else if (depth ? token_is(token + 2, "endif") && !depth-- : word_in(token[2].text, "else elif endif "))
+        else if (depth ? token_is(token + 2, "endif") && !depth--
+                       : word_in(token[2].text, "else elif endif "))
             break;
     }
     return token;
@@ -198,7 +206,8 @@ static void write_stubs_in_place(Rewriter *r, const KernelText *kernel)
     if (kernel->is_last)
         define_kernel(host, &text, kernel->function);
     write_line_directive(host, &text, r->state->file, span_line(kernel->span));
-    replace_span(r, kernel->span.begin, kernel->span.begin, string_printf(r->arena, "\n%s", text.data));
+    replace_span(r, kernel->span.begin, kernel->span.begin,
+                 string_printf(r->arena, "\n%s", text.data));
 }
 
 /* Removes the tokens from here to `end` or the next directive, and returns the last. */
@@ -214,13 +223,16 @@ static const Token *remove_text(Walk *walk, const Token *first, uint32_t end)
 
 static Text rewrite_file(Rewriter *r, const File *file)
 {
-    FileState state = {.file = file, .declares = NEW_ARRAY(r->arena, bool, file->tokens.count)}, *outer = r->state;
+    FileState state = {.file = file, .declares = NEW_ARRAY(r->arena, bool, file->tokens.count)},
+              *outer = r->state;
     Walk walk = {.r = r, .include = file->includes.items};
     r->state = &state;
     r->include_depth++;
     find_kernels(&walk, file);
     for (const Token *token = file->tokens.items; token->kind != TOKEN_END; token++) {
-        for (; walk.next_kernel < walk.kernels.count && walk.kernels.items[walk.next_kernel].span.begin <= token->span.begin; walk.next_kernel++) {
+        for (; walk.next_kernel < walk.kernels.count &&
+               walk.kernels.items[walk.next_kernel].span.begin <= token->span.begin;
+             walk.next_kernel++) {
             const KernelText *kernel = &walk.kernels.items[walk.next_kernel];
             write_stubs_in_place(r, kernel);
             state.has_brook = true;
@@ -247,7 +259,8 @@ static unsigned lines_of_feature_macros(const File *file)
 {
     unsigned lines = 0, depth = 0;
     bool has_feature = false;
-    for (const Token *hash = file->tokens.items; hash->kind == TOKEN_DIRECTIVE; hash = token_skip(hash)) {
+    for (const Token *hash = file->tokens.items; hash->kind == TOKEN_DIRECTIVE;
+         hash = token_skip(hash)) {
         bool is_feature = word_in(hash[1].text, "define undef ") && hash[2].text[0] == '_';
         depth += word_in(hash[1].text, "if ifdef ifndef ");
         depth -= depth && token_is(hash + 1, "endif");
@@ -266,7 +279,8 @@ HostCode rewrite_host_code(Host *host)
 {
     Rewriter r = {.host = host, .arena = host->arena, .held = text_new(host->arena)};
     const File *input = host->files.items[0];
-    HostCode code = {.text = rewrite_file(&r, input), .prologue_line = lines_of_feature_macros(input) + 1};
+    HostCode code = {.text = rewrite_file(&r, input),
+                     .prologue_line = lines_of_feature_macros(input) + 1};
     publish_calls(&r);
     for (unsigned line = 1; line < code.prologue_line; line++)
         code.prologue_at += strcspn(code.text.data + code.prologue_at, "\n") + 1;

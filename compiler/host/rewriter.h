@@ -11,12 +11,12 @@ struct HostName {
     HostName *hidden;
     const HostName *outer_stream; /* the one whose scope this one's lies in */
     bool is_stream, is_vector_type, is_number;
-    unsigned indirection;         /* pointers and arrays before the stream is reached */
-    const Type *type;             /* of its elements, if known */
-    unsigned rank;                /* 0 if unknown */
-    int64_t extents[MAX_RANK];    /* 0 where unknown */
-    bool may_change;              /* to another stream, with other sizes */
-    bool has_value;               /* a macro for an integer */
+    unsigned indirection;      /* pointers and arrays before the stream is reached */
+    const Type *type;          /* of its elements, if known */
+    unsigned rank;             /* 0 if unknown */
+    int64_t extents[MAX_RANK]; /* 0 where unknown */
+    bool may_change;           /* to another stream, with other sizes */
+    bool has_value;            /* a macro for an integer */
     int64_t value;
 };
 
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     const File *file;
     VEC(Edit) edits;
-    bool *declares; /* by token index */
+    bool *declares;         /* by token index */
     uint32_t removed_until; /* the offset where a kernel, or other text that must go, ends */
     bool has_brook;
 } FileState;

@@ -24,8 +24,10 @@ void enter_scope(Rewriter *r, bool is_switch)
 
 static void report_jump(Rewriter *r, const Token *jump, const HostName *stream)
 {
-    diag_error(r->host->diag, jump->span, "this '%s' jumps into the scope of the stream '%s'", jump->text, stream->token->text);
-    diag_note(r->host->diag, stream->token->span, "declare it before the jump, or in braces of its own");
+    diag_error(r->host->diag, jump->span, "this '%s' jumps into the scope of the stream '%s'",
+               jump->text, stream->token->text);
+    diag_note(r->host->diag, stream->token->span,
+              "declare it before the jump, or in braces of its own");
 }
 
 static void check_gotos(Rewriter *r)

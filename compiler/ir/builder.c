@@ -45,7 +45,8 @@ static bool is_reusable(const Value *value)
 {
     if (value->opcode == IR_LOAD || value->opcode == IR_READ)
         return !value->memory->writable;
-    return value->opcode < IR_LOAD || value->opcode == IR_PREMISE || (value->opcode == IR_PHI && value->owner->opcode == IR_LOOP);
+    return value->opcode < IR_LOAD || value->opcode == IR_PREMISE ||
+           (value->opcode == IR_PHI && value->owner->opcode == IR_LOOP);
 }
 
 static void remember(Builder *b, Value *value)
@@ -124,8 +125,9 @@ Value *ir_add(Builder *b, const Value *shape, Value *const operands[], unsigned 
             if (operands[i]->lanes > 1)
                 value.lanes = operands[i]->lanes;
         for (unsigned i = 0; i < count; i++)
-            broadcast[i] = value.opcode == IR_SELECT && i == 0 ? operands[i]
-                                                               : ir_splat(b, operands[i], value.lanes);
+            broadcast[i] = value.opcode == IR_SELECT && i == 0
+                               ? operands[i]
+                               : ir_splat(b, operands[i], value.lanes);
         value.operands = broadcast;
     }
     Value *simpler = ir_fold(b, &value);
@@ -303,7 +305,8 @@ void ir_store(Builder *b, const Memory *memory, const Site *site, Value *const s
         operands[count++] =
             ir_to_memory(b, memory->element->fields[targets[i]].scalar, values.items[i]);
     }
-    ir_add(b, &(Value){IR_STORE, .memory = memory, .site = site, .fields = targets}, operands, count);
+    ir_add(b, &(Value){IR_STORE, .memory = memory, .site = site, .fields = targets}, operands,
+           count);
 }
 
 Value *ir_barrier(Builder *b, Space ordered)

@@ -52,7 +52,8 @@ Value *ir_get(Builder *b, Variable *variable)
 void ir_set(Builder *b, Variable *variable, Value *value)
 {
     Construct *construct = b->constructs.count ? vec_last(b->constructs) : NULL;
-    if (construct && variable->serial < construct->serial && variable->binding.logger != construct) {
+    if (construct && variable->serial < construct->serial &&
+        variable->binding.logger != construct) {
         Change change = {variable, variable->binding, ir_get(b, variable)};
         vec_push(b->arena, construct->changes, change);
     }
@@ -72,7 +73,8 @@ static Value *open_construct(Builder *b, Opcode opcode, Value *condition)
     Value shape = {opcode, .lanes = 1, .operands = &condition, .count = 1,
                    .blocks = {NEW(b->arena, Block), NEW(b->arena, Block)}};
     Construct *construct = NEW(b->arena, Construct);
-    *construct = (Construct){.node = ir_intern(b, &shape), .outer = b->block, .serial = b->serial++};
+    *construct =
+        (Construct){.node = ir_intern(b, &shape), .outer = b->block, .serial = b->serial++};
     vec_push(b->arena, b->constructs, construct);
     enter(b, construct->node->blocks[0]);
     return construct->node;
@@ -118,7 +120,8 @@ bool ir_is_cheap(const Block *block)
         bool divides = ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM);
         if (divides && (is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT))
             return false;
-        if (value->opcode >= IR_EXCLUSIVE || (value->opcode == IR_MATH && !word_in(value->name, "fma fabs floor ceil ")))
+        if (value->opcode >= IR_EXCLUSIVE ||
+            (value->opcode == IR_MATH && !word_in(value->name, "fma fabs floor ceil ")))
             return false;
     }
     return block->values.count <= MOST_CHEAP_OPERATIONS;
@@ -128,7 +131,8 @@ bool ir_is_cheap(const Block *block)
 static bool is_cheap(const Value *branch)
 {
     Block *const *arms = branch->blocks;
-    return arms[0]->values.count + arms[1]->values.count <= MOST_CHEAP_OPERATIONS && ir_is_cheap(arms[0]) && ir_is_cheap(arms[1]);
+    return arms[0]->values.count + arms[1]->values.count <= MOST_CHEAP_OPERATIONS &&
+           ir_is_cheap(arms[0]) && ir_is_cheap(arms[1]);
 }
 
 void ir_end_if(Builder *b)
@@ -186,7 +190,8 @@ void ir_end_loop(Builder *b)
     }
 }
 
-CountedLoop ir_for(Builder *b, const char *name, Value *start, Value *end, Value *reach, Value *step)
+CountedLoop ir_for(Builder *b, const char *name, Value *start, Value *end, Value *reach,
+                   Value *step)
 {
     CountedLoop loop = {.variable = ir_variable(b, name, start), .step = step};
     ir_loop(b);

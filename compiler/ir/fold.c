@@ -33,8 +33,9 @@ static Value *fold_integer_identity(Builder *b, const Value *v, Value *left, Val
                             IR_OPERANDS(left, ir_integer(b, v->type, -c)));
     case OP_ADD:
         if (ir_is_binary(left, OP_ADD) && is_constant(left->operands[1]))
-            return ir_add(b, &(Value){IR_BINARY, v->type, .exact = v->exact && left->exact},
-                          IR_OPERANDS(left->operands[0], ir_binary(b, OP_ADD, left->operands[1], right)));
+            return ir_add(
+                b, &(Value){IR_BINARY, v->type, .exact = v->exact && left->exact},
+                IR_OPERANDS(left->operands[0], ir_binary(b, OP_ADD, left->operands[1], right)));
         return c == 0 ? left : NULL;
     case OP_SHL:
     case OP_SHR: return c == 0 ? left : NULL;
@@ -79,7 +80,8 @@ static Value *fold_not(Builder *b, const Value *v)
     Value *left = inner->operands[0], *right = inner->operands[1];
     if (inner->op == OP_EQ || inner->op == OP_NE)
         return ir_binary(b, inner->op == OP_EQ ? OP_NE : OP_EQ, left, right);
-    return is_float(left->type) ? NULL : ir_binary(b, inner->op == OP_LT ? OP_LE : OP_LT, right, left);
+    return is_float(left->type) ? NULL
+                                : ir_binary(b, inner->op == OP_LT ? OP_LE : OP_LT, right, left);
 }
 
 static bool holds_every(Scalar wide, Scalar narrow)
@@ -144,9 +146,10 @@ static bool call_host_math(const char *name, double x, double y, double *result)
         const char *name;
         double (*unary)(double), (*binary)(double, double);
     } FUNCTIONS[] = {
-        {"floor", floor, NULL}, {"ceil", ceil, NULL}, {"round", round, NULL}, {"trunc", trunc, NULL},
-        {"rint", rint, NULL}, {"fabs", fabs, NULL}, {"sqrt", sqrt, NULL}, {"exp", exp, NULL},
-        {"log", log, NULL}, {"log1p", log1p, NULL}, {"sin", sin, NULL}, {"cos", cos, NULL},
+        {"floor", floor, NULL}, {"ceil", ceil, NULL}, {"round", round, NULL},
+        {"trunc", trunc, NULL}, {"rint", rint, NULL}, {"fabs", fabs, NULL},
+        {"sqrt", sqrt, NULL},   {"exp", exp, NULL},   {"log", log, NULL},
+        {"log1p", log1p, NULL}, {"sin", sin, NULL},   {"cos", cos, NULL},
         {"hypot", NULL, hypot}, {"fmod", NULL, fmod}, {"pow", NULL, pow},
     };
     for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++) {

@@ -52,8 +52,8 @@ typedef enum {
 
     IR_PREMISE, /* long; site. The launch must show that a float holds it exactly */
     IR_BARRIER, /* ; index is a Space */
-    IR_PRINT, /* format, arguments */
-    IR_FAULT, /* position, subscripts, four of each; site */
+    IR_PRINT,   /* format, arguments */
+    IR_FAULT,   /* position, subscripts, four of each; site */
 
     IR_IF,   /* condition; blocks are then and else */
     IR_LOOP, /* condition; blocks are the head, which computes it, and the body */
@@ -122,8 +122,8 @@ struct Value {
     Block *blocks[2];
     Values phis;
     unsigned unroll; /* of a loop, if the driver should */
-    Value *owner;   /* of a phi */
-    Value *same_as; /* a loop's phi that never changes; copying drops it */
+    Value *owner;    /* of a phi */
+    Value *same_as;  /* a loop's phi that never changes; copying drops it */
 
     Block *block;
     const char *hint; /* a name from the source */
@@ -162,7 +162,8 @@ static inline bool ir_is_integer(const Value *value, int64_t integer)
 /* Whether it must run even if nothing uses its result. Blocks within it are not considered. */
 bool ir_has_effect(const Value *value);
 
-/* Visits every value in order: a loop's phis before its blocks, an if's after. Leaves come first. */
+/* Visits every value in order: a loop's phis before its blocks, an if's after. Leaves come first.
+ */
 typedef void IrVisitor(void *context, Value *value);
 void ir_walk(const Routine *routine, IrVisitor *visit, void *context);
 void ir_walk_block(const Block *block, IrVisitor *visit, void *context);

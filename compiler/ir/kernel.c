@@ -9,7 +9,9 @@ Parameter *kernel_add_parameter(Arena *arena, Kernel *kernel, const char *name, 
         *parameter.memory = (Memory){
             .name = name,
             .space = SPACE_GLOBAL,
-            .guard = role == BRT_ROLE_GATHER ? GUARD_CLAMP : rank ? GUARD_FAULT : GUARD_NONE,
+            .guard = role == BRT_ROLE_GATHER ? GUARD_CLAMP
+                     : rank                  ? GUARD_FAULT
+                                             : GUARD_NONE,
             .writable = role == BRT_ROLE_OUTPUT || role == BRT_ROLE_SCATTER,
             .element = type,
             .rank = rank ? rank : MAX_RANK,
@@ -23,9 +25,11 @@ Parameter *kernel_add_parameter(Arena *arena, Kernel *kernel, const char *name, 
 Site *kernel_add_site(Arena *arena, Kernel *kernel, Span span, const Memory *memory, bool writes)
 {
     Site *site = NEW(arena, Site);
-    *site = (Site){span, memory, (unsigned)kernel->sites.count,
-                   {span.source->path, memory ? memory->name : NULL, span_line(span), memory ? memory->parameter : -1,
-                    memory ? memory->rank : 0, writes}};
+    *site = (Site){span,
+                   memory,
+                   (unsigned)kernel->sites.count,
+                   {span.source->path, memory ? memory->name : NULL, span_line(span),
+                    memory ? memory->parameter : -1, memory ? memory->rank : 0, writes}};
     for (unsigned d = 0; d < MAX_RANK; d++)
         site->shown.extents[d] = memory && d < memory->rank ? memory->extents[d] : 1;
     vec_push(arena, kernel->sites, site);

@@ -62,8 +62,8 @@ static Value *second_result(Builder *b, BuiltinId id, Value *x)
     Value *zero = number_like(b, x, 0);
     Value *has_exponent =
         ir_binary(b, OP_AND, ir_binary(b, OP_NE, x, zero), compare_magnitude(b, OP_LT, x));
-    return ir_select(b, has_exponent, ir_binary(b, OP_ADD, call1(b, "logb", x), number_like(b, x, 1)),
-                     zero);
+    return ir_select(b, has_exponent,
+                     ir_binary(b, OP_ADD, call1(b, "logb", x), number_like(b, x, 1)), zero);
 }
 
 static Value *fraction(Builder *b, Value *x)
@@ -151,9 +151,14 @@ static Values repack_bytes(Builder *b, Values given)
     for (size_t i = 0; i < sizeof(float); i++) {
         Value *shift = ir_integer(b, UINT, 8 * (int64_t)i);
         if (given.count == 1)
-            vec_push(b->arena, result, ir_from_memory(b, FIXED, ir_convert(b, UCHAR, ir_binary(b, OP_SHR, bits, shift))));
+            vec_push(
+                b->arena, result,
+                ir_from_memory(b, FIXED, ir_convert(b, UCHAR, ir_binary(b, OP_SHR, bits, shift))));
         else
-            bits = ir_binary(b, OP_OR, bits, ir_binary(b, OP_SHL, ir_convert(b, UINT, ir_to_memory(b, FIXED, given.items[i])), shift));
+            bits = ir_binary(b, OP_OR, bits,
+                             ir_binary(b, OP_SHL,
+                                       ir_convert(b, UINT, ir_to_memory(b, FIXED, given.items[i])),
+                                       shift));
     }
     if (given.count > 1)
         vec_push(b->arena, result, ir_bitcast(b, FLOAT, bits));

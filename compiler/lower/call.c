@@ -42,7 +42,8 @@ Values lower_call(Lowerer *l, const Expr *call)
         const Symbol *parameter = callee->parameters.items[i];
         if (parameter->kind != SYMBOL_OUTPUT)
             continue;
-        Values values = get_variables(l, frame.bindings[parameter->number].variables, parameter->type);
+        Values values =
+            get_variables(l, frame.bindings[parameter->number].variables, parameter->type);
         write_place(l, &outputs[i], convert_values(l, values, outputs[i].type));
     }
     return get_variables(l, frame.result, callee->result);

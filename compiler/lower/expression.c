@@ -28,8 +28,9 @@ Value *multiply_add(Lowerer *l, Value *a, Value *b, Value *addend)
 static Value *divide(Builder *b, Operator op, Value *left, Value *right)
 {
     Value *zero = ir_integer(b, left->type, 0), *by_zero = ir_binary(b, OP_EQ, right, zero);
-    Value *negates = is_signed(left->type) ? ir_binary(b, OP_EQ, right, ir_integer(b, left->type, -1))
-                                           : ir_integer(b, BOOL, false);
+    Value *negates = is_signed(left->type)
+                         ? ir_binary(b, OP_EQ, right, ir_integer(b, left->type, -1))
+                         : ir_integer(b, BOOL, false);
     Value *divisor =
         ir_select(b, ir_binary(b, OP_OR, by_zero, negates), ir_integer(b, left->type, 1), right);
     Value *result = ir_binary(b, op, left, divisor);
@@ -58,8 +59,8 @@ static Term lower_binary(Lowerer *l, const Expr *expr)
     terms[!expr->swapped] = lower_term(l, operand(expr, 1));
     Operator op = expr->op;
     bool is_real = is_float(operand(expr, 0)->type->scalar);
-    bool fuses = (op == OP_ADD || op == OP_SUB) &&
-                 (terms[0].factors[0].count || terms[1].factors[0].count);
+    bool fuses =
+        (op == OP_ADD || op == OP_SUB) && (terms[0].factors[0].count || terms[1].factors[0].count);
     for (size_t i = 0; i < expr->type->width; i++) {
         Value *left = terms[0].value.items[i], *right = terms[1].value.items[i];
         vec_push(l->arena, result.value,

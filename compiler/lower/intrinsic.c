@@ -13,8 +13,8 @@ static Value *stream_position(Lowerer *l, const Parameter *stream, unsigned d)
     Value *position = ir_position(l->b)[d];
     if (!stream || l->kernel->traits & BRT_TRAIT_REDUCES)
         return position;
-    Value *scaled =
-        ir_exact(b, OP_MUL, position, ir_uniform(b, BRT_SLOT_UNRESIZED, stream->memory->parameter, d));
+    Value *scaled = ir_exact(b, OP_MUL, position,
+                             ir_uniform(b, BRT_SLOT_UNRESIZED, stream->memory->parameter, d));
     return ir_select(b, ir_flag(b, BRT_FLAG_RESIZED),
                      ir_exact(b, OP_DIV, scaled, ir_uniform(b, BRT_SLOT_SHAPE, 0, d)), position);
 }
@@ -36,8 +36,9 @@ static Value *position_in_group(Lowerer *l, unsigned d)
     bool is_run = group[1] == 1 && group[2] == 1;
     Value *place = position_in_domain(l, is_run ? MAX_RANK - 1 : d);
     for (unsigned inner = MAX_RANK - 1; is_run && inner-- > 0;)
-        place = ir_exact(b, OP_ADD, ir_exact(b, OP_MUL, place, ir_uniform(b, BRT_SLOT_COUNT, 0, inner)),
-                         position_in_domain(l, inner));
+        place =
+            ir_exact(b, OP_ADD, ir_exact(b, OP_MUL, place, ir_uniform(b, BRT_SLOT_COUNT, 0, inner)),
+                     position_in_domain(l, inner));
     return ir_convert(b, INT, ir_exact(b, OP_REM, place, ir_integer(b, LONG, group[d])));
 }
 
@@ -48,12 +49,15 @@ static void lower_push(Lowerer *l, const Expr *call)
     const Binding *binding = binding_of(l, stream->symbol);
     Value *cursor = ir_get(b, binding->cursor);
     if (!l->counts_pushes) {
-        Place place = {.type = stream->type, .memory = binding->pushed, .subscripts = {cursor},
+        Place place = {.type = stream->type,
+                       .memory = binding->pushed,
+                       .subscripts = {cursor},
                        .span = call->span};
         write_place(l, &place, lower_expr(l, stream));
     }
     Value *next = ir_offset(b, cursor, 1);
-    ir_set(b, binding->cursor, l->discarded ? ir_select(b, ir_get(b, l->discarded), cursor, next) : next);
+    ir_set(b, binding->cursor,
+           l->discarded ? ir_select(b, ir_get(b, l->discarded), cursor, next) : next);
 }
 
 static void lower_printf(Lowerer *l, const Expr *call)

@@ -71,9 +71,9 @@ static void bind_parameters(Lowerer *l, const Function *function)
             binding->stream = parameter;
         if (symbol->kind == SYMBOL_VOUT) {
             binding->pushed = parameter->memory;
-            binding->cursor = ir_variable(
-                l->b, "cursor",
-                l->counts_pushes ? ir_integer(l->b, LONG, 0) : load_own(l, cursor++).items[0]);
+            binding->cursor = ir_variable(l->b, "cursor",
+                                          l->counts_pushes ? ir_integer(l->b, LONG, 0)
+                                                           : load_own(l, cursor++).items[0]);
         }
     }
 }
@@ -123,8 +123,9 @@ static void lower_into(Kernel *kernel, Lowerer l, const Function *function)
     kernel->routine = ir_copy(l.arena, ir_finish(&b), NULL, NULL);
 
     if (l.private_bytes > MAX_LOCAL_BYTES && !l.counts_pushes)
-        diag_error(l.diag, function->span, "the local arrays of '%s' take %lld bytes; the limit is %d",
-                   function->name, (long long)l.private_bytes, MAX_LOCAL_BYTES);
+        diag_error(l.diag, function->span,
+                   "the local arrays of '%s' take %lld bytes; the limit is %d", function->name,
+                   (long long)l.private_bytes, MAX_LOCAL_BYTES);
 }
 
 Kernel *lower_kernel(Arena *arena, Diagnostics *diag, const Function *function)

@@ -49,10 +49,10 @@ typedef struct {
     bool counts_pushes; /* and stores nothing else */
     bool in_groups;     /* runs in real work-groups */
     Frame *frame;
-    Variable *discarded;   /* NULL if the kernel has no discard */
-    VEC(Lasting) lasting;  /* shared and file-scope variables, which all calls have in common */
-    Values old;            /* for EXPR_OLD */
-    Term operand;          /* for EXPR_OPERAND */
+    Variable *discarded;  /* NULL if the kernel has no discard */
+    VEC(Lasting) lasting; /* shared and file-scope variables, which all calls have in common */
+    Values old;           /* for EXPR_OLD */
+    Term operand;         /* for EXPR_OPERAND */
     unsigned guard_depth;
     int64_t private_bytes;
 } Lowerer;

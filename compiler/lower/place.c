@@ -30,7 +30,9 @@ Place lower_place(Lowerer *l, const Expr *expr)
     if (expr->kind == EXPR_PICK)
         return narrow_place(l, lower_place(l, operand(expr, 0)), expr);
     const Binding *binding = binding_of(l, expr->symbol);
-    Place place = {.type = expr->type, .variables = binding->variables, .memory = binding->memory,
+    Place place = {.type = expr->type,
+                   .variables = binding->variables,
+                   .memory = binding->memory,
                    .span = expr->span};
     unsigned rank = expr->symbol->rank;
     for (size_t i = 0; i < expr->operands.count; i++) {
@@ -45,7 +47,9 @@ Place lower_place(Lowerer *l, const Expr *expr)
 
 static const Site *new_site(Lowerer *l, const Place *place, bool writes)
 {
-    return place->memory->rank ? kernel_add_site(l->arena, l->kernel, place->span, place->memory, writes) : NULL;
+    return place->memory->rank
+               ? kernel_add_site(l->arena, l->kernel, place->span, place->memory, writes)
+               : NULL;
 }
 
 static unsigned field_of(const Place *place, unsigned index)
@@ -85,7 +89,8 @@ void write_place(Lowerer *l, const Place *place, Values values)
         return;
     }
     begin_write(l, place);
-    ir_store(l->b, place->memory, new_site(l, place, true), place->subscripts, place->fields, values);
+    ir_store(l->b, place->memory, new_site(l, place, true), place->subscripts, place->fields,
+             values);
     ir_end_if(l->b);
 }
 
@@ -105,8 +110,12 @@ static Value *atomic(Lowerer *l, const Place *place, unsigned index, const char 
     operands[count++] = first;
     if (second)
         operands[count++] = second;
-    Value shape = {IR_UPDATE, first->type, .index = field_of(place, index), .name = name,
-                   .memory = place->memory, .site = new_site(l, place, true)};
+    Value shape = {IR_UPDATE,
+                   first->type,
+                   .index = field_of(place, index),
+                   .name = name,
+                   .memory = place->memory,
+                   .site = new_site(l, place, true)};
     return ir_add(l->b, &shape, operands, count);
 }
 
@@ -135,7 +144,8 @@ static Value *update_atomically(Lowerer *l, const Expr *update, const Place *pla
     Scalar declared = place->type->scalar, stored = scalar_in_memory(declared);
     Scalar bits = stored == FLOAT ? UINT : stored == DOUBLE ? ULONG : unsigned_of(stored);
     Values old = read_at(l, place, new_site(l, place, true));
-    Variable *seen = ir_variable(b, "seen", ir_bitcast(b, bits, ir_to_memory(b, declared, old.items[index])));
+    Variable *seen =
+        ir_variable(b, "seen", ir_bitcast(b, bits, ir_to_memory(b, declared, old.items[index])));
     Variable *retry = ir_variable(b, "retry", ir_integer(b, BOOL, true));
     ir_loop(b);
     ir_while(b, ir_get(b, retry));
@@ -158,7 +168,8 @@ static Values update_element(Lowerer *l, const Expr *update, const Place *place)
     ir_if(b, ir_add(b, &(Value){IR_EXCLUSIVE, BOOL, .memory = place->memory}, place->subscripts,
                     place->memory->rank));
     Values old = read_at(l, place, new_site(l, place, true));
-    ir_store(b, place->memory, new_site(l, place, true), place->subscripts, place->fields, updated(l, update, old));
+    ir_store(b, place->memory, new_site(l, place, true), place->subscripts, place->fields,
+             updated(l, update, old));
     for (unsigned i = 0; i < old.count; i++)
         ir_set(b, before[i], old.items[i]);
     ir_else(b);

@@ -165,7 +165,8 @@ static void lower_loop(Lowerer *l, const Stmt *loop)
     Value *running = still_running(l, stops | (tests_in_body ? EXITS_BY_BREAK : 0));
     Variable *goes_on = ir_variable(b, NULL, truth(l, false));
     ir_if(b, ir_binary(b, OP_AND, running, not_discarded(l)));
-    ir_set(b, goes_on, loop->expr && !tests_in_body ? lower_condition(l, loop->expr) : truth(l, true));
+    ir_set(b, goes_on,
+           loop->expr && !tests_in_body ? lower_condition(l, loop->expr) : truth(l, true));
     ir_end_if(b);
     ir_while(b, ir_get(b, goes_on));
 

@@ -22,7 +22,8 @@ Values zero_values(Lowerer *l, const Type *type)
 {
     Values values = {0};
     for (unsigned i = 0; i < type->width; i++)
-        vec_push(l->arena, values, ir_integer(l->b, scalar_in_registers(type->fields[i].scalar), 0));
+        vec_push(l->arena, values,
+                 ir_integer(l->b, scalar_in_registers(type->fields[i].scalar), 0));
     return values;
 }
 
@@ -35,9 +36,13 @@ static Values element_values(Lowerer *l, const Symbol *symbol, size_t index)
 static Memory *new_memory(Lowerer *l, const Symbol *symbol, Space space)
 {
     Memory *memory = NEW(l->arena, Memory);
-    *memory = (Memory){.name = symbol->name, .space = space, .guard = GUARD_FAULT,
-                       .writable = space != SPACE_CONSTANT, .element = symbol->type,
-                       .rank = symbol->rank, .parameter = -1};
+    *memory = (Memory){.name = symbol->name,
+                       .space = space,
+                       .guard = GUARD_FAULT,
+                       .writable = space != SPACE_CONSTANT,
+                       .element = symbol->type,
+                       .rank = symbol->rank,
+                       .parameter = -1};
     for (unsigned d = 0; d < symbol->rank; d++)
         memory->extents[d] = symbol->extents[d];
     return memory;

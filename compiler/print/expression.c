@@ -22,7 +22,10 @@ const char *opencl_type(Printer *p, Scalar scalar, unsigned lanes)
 static void print_real(Text *out, Scalar scalar, double real)
 {
     if (!isfinite(real)) {
-        text_printf(out, "%s%s", scalar == DOUBLE ? "(double)" : "", isnan(real) ? "NAN" : real < 0 ? "-INFINITY" : "INFINITY");
+        text_printf(out, "%s%s", scalar == DOUBLE ? "(double)" : "",
+                    isnan(real) ? "NAN"
+                    : real < 0  ? "-INFINITY"
+                                : "INFINITY");
         return;
     }
     char digits[32];
@@ -31,7 +34,8 @@ static void print_real(Text *out, Scalar scalar, double real)
         if ((scalar == FLOAT ? strtof(digits, NULL) : strtod(digits, NULL)) == real)
             break;
     }
-    text_printf(out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", scalar == FLOAT ? "f" : "");
+    text_printf(out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
+                scalar == FLOAT ? "f" : "");
 }
 
 void print_number(Text *out, Scalar scalar, Number number)
@@ -76,7 +80,9 @@ static Binding binding_of(const Printer *p, const Value *value)
     bool is_call = ir_is_binary(value, OP_MIN) || ir_is_binary(value, OP_MAX);
     if (value->opcode == IR_BINARY && !wraps(value) && !is_call)
         return operator_binding(value->op);
-    return value->type == BOOL && (value->opcode == IR_CONVERT || value->opcode == IR_LANE) ? COMPARISON : UNARY;
+    return value->type == BOOL && (value->opcode == IR_CONVERT || value->opcode == IR_LANE)
+               ? COMPARISON
+               : UNARY;
 }
 
 static void print_call(Printer *p, const char *name, Value *const operands[], unsigned count)
@@ -105,7 +111,8 @@ static void print_as_unsigned(Printer *p, const Value *value, Binding needed)
         text_printf(p->out, "(%s)", scalar_name(type));
         print_within(p, value, UNARY);
     } else {
-        print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, type, value->lanes)), (Value **)&value, 1);
+        print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, type, value->lanes)),
+                   (Value **)&value, 1);
     }
 }
 
@@ -128,18 +135,21 @@ static void print_unsigned_arithmetic(Printer *p, const Value *value)
 /* Comparing vectors gives integers of the operands' size. */
 static bool needs_mask_conversion(const Value *compared)
 {
-    return compared->lanes > 1 && scalar_size(compared->type) != sizeof(int32_t) && compared->type != BOOL;
+    return compared->lanes > 1 && scalar_size(compared->type) != sizeof(int32_t) &&
+           compared->type != BOOL;
 }
 
 static void print_binary(Printer *p, const Value *value)
 {
     const char *text = operator_text(value->op);
     if (value->op == OP_MIN || value->op == OP_MAX) {
-        print_call(p, string_printf(p->arena, "%s%s", is_float(value->type) ? "f" : "", text), value->operands, 2);
+        print_call(p, string_printf(p->arena, "%s%s", is_float(value->type) ? "f" : "", text),
+                   value->operands, 2);
         return;
     }
     if (wraps(value)) {
-        text_printf(p->out, value->lanes > 1 ? "as_%s(" : "(%s)(", opencl_type(p, value->type, value->lanes));
+        text_printf(p->out, value->lanes > 1 ? "as_%s(" : "(%s)(",
+                    opencl_type(p, value->type, value->lanes));
         print_unsigned_arithmetic(p, value);
         text_add(p->out, ")");
         return;
@@ -147,12 +157,18 @@ static void print_binary(Printer *p, const Value *value)
     bool is_logical = value->operands[0]->type == BOOL && value->lanes == 1;
     bool converts = is_comparison(value->op) && needs_mask_conversion(value->operands[0]);
     if (is_logical)
-        text = value->op == OP_AND ? "&&" : value->op == OP_OR ? "||" : value->op == OP_EQ ? "==" : "!=";
+        text = value->op == OP_AND  ? "&&"
+               : value->op == OP_OR ? "||"
+               : value->op == OP_EQ ? "=="
+                                    : "!=";
     if (converts)
         text_printf(p->out, "convert_int%u(", value->lanes);
     for (int side = 0; side < 2; side++) {
         text_printf(p->out, side ? " %s " : "%.0s", text);
-        print_within(p, value->operands[side], is_logical && text[0] == text[1] && text[0] != '=' ? COMPARISON : side_binding(value->op, side));
+        print_within(p, value->operands[side],
+                     is_logical && text[0] == text[1] && text[0] != '='
+                         ? COMPARISON
+                         : side_binding(value->op, side));
     }
     text_add(p->out, converts ? ")" : "");
 }
@@ -160,7 +176,8 @@ static void print_binary(Printer *p, const Value *value)
 static void print_conversion(Printer *p, const Value *value)
 {
     const Value *source = value->operands[0];
-    const char *from = opencl_type(p, source->type, value->lanes), *to = opencl_type(p, value->type, value->lanes);
+    const char *from = opencl_type(p, source->type, value->lanes),
+               *to = opencl_type(p, value->type, value->lanes);
     if (value->type == BOOL) {
         text_printf(p->out, needs_mask_conversion(source) ? "convert_%s(" : "%.0s", to);
         print_within(p, source, SUM);
@@ -187,7 +204,10 @@ static void print_select(Printer *p, const Value *value)
     if (is_narrow)
         text_printf(p->out, "(%s)(", scalar_name(value->type));
     if (condition->lanes > 1 && needs_mask_conversion(value))
-        print_call(p, string_printf(p->arena, "convert_%s%u", MASKS[scalar_size(value->type)], value->lanes), value->operands, 1);
+        print_call(
+            p,
+            string_printf(p->arena, "convert_%s%u", MASKS[scalar_size(value->type)], value->lanes),
+            value->operands, 1);
     else
         print_within(p, condition, COMPARISON);
     for (unsigned arm = 1; arm <= 2; arm++) {
@@ -215,7 +235,8 @@ static void print_lane(Printer *p, const Value *value)
     if (lane->opcode == IR_CONSTANT) {
         text_printf(p->out, "%s.s%" PRIx64, vector, (uint64_t)lane->number.integer);
     } else {
-        text_printf(p->out, "BRT_LANE(%s, %s, ", scalar_name(value->type == BOOL ? INT : value->type), vector);
+        text_printf(p->out, "BRT_LANE(%s, %s, ",
+                    scalar_name(value->type == BOOL ? INT : value->type), vector);
         print_operand(p, lane);
         text_add(p->out, ")");
     }
@@ -237,7 +258,8 @@ void print_address(Printer *p, const Value *access)
 {
     const Memory *memory = access->memory;
     if (access->type != pointee_of(memory))
-        text_printf(p->out, "(%s%s %s *)", memory->writable ? "" : "const ", space_name(memory), scalar_name(access->type));
+        text_printf(p->out, "(%s%s %s *)", memory->writable ? "" : "const ", space_name(memory),
+                    scalar_name(access->type));
     text_printf(p->out, "&%s[", pointer_name(p, memory));
     print_offset(p, access);
     text_add(p->out, "]");
@@ -253,13 +275,17 @@ static void print_access(Printer *p, const Value *access, const char *verb)
 {
     static const char *const SUFFIXES[] = {"", "_ALIGNED", "_TILE", "_STREAM"};
     if (access->lanes > 1 && !is_macro(access)) {
-        text_printf(p->out, "*(%s %s *)", space_name(access->memory), opencl_type(p, access->type, access->lanes));
+        text_printf(p->out, "*(%s %s *)", space_name(access->memory),
+                    opencl_type(p, access->type, access->lanes));
         print_address(p, access);
     } else if (access->lanes > 1) {
-        text_printf(p->out, "BRT_%s%s(%s, %u, ", verb, SUFFIXES[access->alignment], scalar_name(access->type), access->lanes);
+        text_printf(p->out, "BRT_%s%s(%s, %u, ", verb, SUFFIXES[access->alignment],
+                    scalar_name(access->type), access->lanes);
         print_address(p, access);
         if (access->alignment >= ALIGNED_IF_FLAGGED)
-            p->result->flags |= 1U << (access->alignment == ALIGNED_IF_FLAGGED ? BRT_FLAG_ALIGNED : BRT_FLAG_STREAMING);
+            p->result->flags |= 1U
+                                << (access->alignment == ALIGNED_IF_FLAGGED ? BRT_FLAG_ALIGNED
+                                                                            : BRT_FLAG_STREAMING);
     } else if (access->type != pointee_of(access->memory)) {
         text_add(p->out, "*");
         print_address(p, access);
@@ -332,7 +358,8 @@ void print_expression(Printer *p, const Value *value)
         break;
     case IR_CONVERT: print_conversion(p, value); break;
     case IR_BITCAST:
-        print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, value->type, value->lanes)), value->operands, 1);
+        print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, value->type, value->lanes)),
+                   value->operands, 1);
         break;
     case IR_SELECT: print_select(p, value); break;
     case IR_MATH: print_call(p, math_name(p, value), value->operands, value->count); break;

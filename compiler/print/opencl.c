@@ -18,7 +18,8 @@ static bool is_narrow_atomic(const Value *value)
 static bool needs_named_operand(const Value *user, unsigned index)
 {
     return (user->opcode == IR_LANE && index == 0) || is_periodic(user) ||
-           (user->opcode == IR_CONVERT && is_float(user->operands[0]->type) && is_integer(user->type));
+           (user->opcode == IR_CONVERT && is_float(user->operands[0]->type) &&
+            is_integer(user->type));
 }
 
 static void note_use(Printer *p, const Value *value, const Block *block)
@@ -52,9 +53,10 @@ static void decide_inlining(void *context, Value *value)
     usage->size = !ir_is_leaf(value) && value->opcode != IR_LANE && value->opcode != IR_CONVERT;
     for (unsigned i = 0; i < value->count; i++)
         usage->size += p->usage[value->operands[i]->id].size;
-    usage->is_inlined = ir_is_leaf(value) ||
-                        (is_pure && usage->uses == 1 && usage->used_in == value->block && !usage->needs_name &&
-                         usage->size < LARGEST_EXPRESSION && (!value->hint || usage->feeds_phi));
+    usage->is_inlined =
+        ir_is_leaf(value) ||
+        (is_pure && usage->uses == 1 && usage->used_in == value->block && !usage->needs_name &&
+         usage->size < LARGEST_EXPRESSION && (!value->hint || usage->feeds_phi));
     if (!usage->is_inlined)
         usage->size = 0;
     else if (value->opcode == IR_CONVERT && value->operands[0]->opcode == IR_CONVERT)
@@ -80,7 +82,8 @@ static const char *begin_declaration(Printer *p, const Value *value, const char 
     return name;
 }
 
-static const char *declare(Printer *p, const Value *value, const char *qualifier, const Value *initial)
+static const char *declare(Printer *p, const Value *value, const char *qualifier,
+                           const Value *initial)
 {
     const char *name = begin_declaration(p, value, qualifier);
     if (initial) {
@@ -131,7 +134,8 @@ static void print_arm(Printer *p, const Value *construct, unsigned arm)
     p->depth--;
 }
 
-static void open_with_condition(Printer *p, const char *before, const Value *condition, const char *after)
+static void open_with_condition(Printer *p, const char *before, const Value *condition,
+                                const char *after)
 {
     print_line(p, before);
     print_operand(p, condition);
@@ -193,7 +197,8 @@ static void print_statement_macro(Printer *p, const Value *value)
     if (is_periodic(value)) {
         text_printf(p->out, "BRT_PERIODIC(%s, %s, %s", value->name, scalar_name(value->type), name);
     } else {
-        text_printf(p->out, "BRT_NARROW_CMPXCHG(%s, %s, %s, ", space_name(value->memory), scalar_name(value->type), name);
+        text_printf(p->out, "BRT_NARROW_CMPXCHG(%s, %s, %s, ", space_name(value->memory),
+                    scalar_name(value->type), name);
         print_address(p, value);
     }
     finish_macro(p, value, !is_periodic(value), ");\n");
@@ -206,7 +211,9 @@ static void print_statement(Printer *p, const Value *value)
     } else if (value->opcode == IR_LOOP) {
         print_loop(p, value);
     } else if (value->opcode == IR_BARRIER) {
-        print_line(p, value->index == SPACE_LOCAL ? "barrier(CLK_LOCAL_MEM_FENCE);\n" : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
+        print_line(p, value->index == SPACE_LOCAL
+                          ? "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                          : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
     } else if (value->opcode == IR_FAULT) {
         begin_line(p);
         text_printf(p->out, "BRT_FAULT(%u, (long8)(", value->site->number);
@@ -238,14 +245,20 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
 #undef X
     };
     const Routine *routine = schedule->routine;
-    OpenclKernel result = {.entry = string_printf(arena, "%s%ux%u_%s", PLANS[schedule->plan], schedule->block[0], schedule->block[1], kernel->label),
+    OpenclKernel result = {.entry =
+                               string_printf(arena, "%s%ux%u_%s", PLANS[schedule->plan],
+                                             schedule->block[0], schedule->block[1], kernel->label),
                            .source = text_new(arena)};
-    Printer p = {.arena = arena, .kernel = kernel, .result = &result, .out = &result.source,
-                 .usage = NEW_ARRAY(arena, Usage, routine->value_count), .depth = 1};
+    Printer p = {.arena = arena,
+                 .kernel = kernel,
+                 .result = &result,
+                 .out = &result.source,
+                 .usage = NEW_ARRAY(arena, Usage, routine->value_count),
+                 .depth = 1};
     ir_walk(routine, count_uses, &p);
     ir_walk(routine, decide_inlining, &p);
-    text_printf(p.out, "\n/* %s: the %s schedule, in tiles of %ux%u */\n", kernel->name, PLANS[schedule->plan],
-                schedule->block[0], schedule->block[1]);
+    text_printf(p.out, "\n/* %s: the %s schedule, in tiles of %ux%u */\n", kernel->name,
+                PLANS[schedule->plan], schedule->block[0], schedule->block[1]);
     print_signature(&p, schedule);
     vec_each (leaf, routine->leaves)
         if (p.usage[(*leaf)->id].needs_name && (*leaf)->lanes > 1)

@@ -45,7 +45,8 @@ const char *space_name(const Memory *memory)
 
 Scalar pointee_of(const Memory *memory)
 {
-    return is_homogeneous(memory->element) ? scalar_in_memory(memory->element->fields[0].scalar) : UCHAR;
+    return is_homogeneous(memory->element) ? scalar_in_memory(memory->element->fields[0].scalar)
+                                           : UCHAR;
 }
 
 static void add_argument(Printer *p, brt_slot slot, const char *type, const char *name)
@@ -75,14 +76,16 @@ static const char *uniform_name(Printer *p, brt_slot slot)
         return string_printf(p->arena, "%s_%s_%c", base, SPELLINGS[slot.kind], "xyzw"[slot.index]);
     if (parameter->type->kind == TYPE_STRUCT)
         return string_printf(p->arena, "%s_at%u_", base, slot.index);
-    return string_printf(p->arena, "%s_%.*s", base, parameter->type->width > 1, &"xyzw"[slot.index / slot.size]);
+    return string_printf(p->arena, "%s_%.*s", base, parameter->type->width > 1,
+                         &"xyzw"[slot.index / slot.size]);
 }
 
 static void add_uniforms(Printer *p, const Routine *routine, int parameter)
 {
     vec_each (entry, routine->leaves) {
         const Value *leaf = *entry;
-        if (leaf->opcode != IR_UNIFORM || parameter != (leaf->slot.kind < BRT_SLOT_BUFFER ? -1 : leaf->slot.parameter))
+        if (leaf->opcode != IR_UNIFORM ||
+            parameter != (leaf->slot.kind < BRT_SLOT_BUFFER ? -1 : leaf->slot.parameter))
             continue;
         const char *name = p->usage[leaf->id].name = argument_name(p, uniform_name(p, leaf->slot));
         add_argument(p, leaf->slot, string_printf(p->arena, "%s ", scalar_name(leaf->type)), name);
@@ -99,7 +102,8 @@ static void add_stream(Printer *p, Pointer *pointer, Text *prologue)
     /* An input may be an output too; the runtime copies a gather that would be. */
     add_argument(p, (brt_slot){BRT_SLOT_BUFFER, 0, parameter, 0},
                  string_printf(p->arena, "%sglobal %s *%s", memory->writable ? "" : "const ",
-                               scalar_name(pointee_of(memory)), memory->guard == GUARD_CLAMP ? "restrict " : ""),
+                               scalar_name(pointee_of(memory)),
+                               memory->guard == GUARD_CLAMP ? "restrict " : ""),
                  pointer->name);
     add_argument(p, (brt_slot){BRT_SLOT_OFFSET, sizeof(int64_t), parameter, 0}, "long ", offset);
     unsigned scale = memory->element->size / scalar_size(pointee_of(memory));
@@ -120,7 +124,8 @@ static void print_contents(Printer *p, const Memory *memory, Text *out)
             Scalar scalar = scalar_in_memory(type->fields[f].scalar);
             float single = scalar == FLOAT ? (float)number.real : 0;
             if (bytes) {
-                memcpy(bytes + type->fields[f].offset, scalar == FLOAT ? (void *)&single : &number, scalar_size(scalar));
+                memcpy(bytes + type->fields[f].offset, scalar == FLOAT ? (void *)&single : &number,
+                       scalar_size(scalar));
                 continue;
             }
             text_add(out, " ");
@@ -140,8 +145,10 @@ static void declare_array(Printer *p, Pointer *pointer, Text *out)
     Scalar pointee = pointee_of(memory);
     size_t bytes = ((size_t)memory_length(memory) * memory->element->size + WORD - 1) / WORD * WORD;
     pointer->name = fresh_name(p, memory->name);
-    text_printf(out, "    %s %s %s[%zu] __attribute__((aligned(%u)))", space_name(memory), scalar_name(pointee), pointer->name,
-                bytes / scalar_size(pointee), memory->guard == GUARD_NONE ? BRT_CPU_LANES * scalar_size(pointee) : (unsigned)sizeof(double));
+    text_printf(out, "    %s %s %s[%zu] __attribute__((aligned(%u)))", space_name(memory),
+                scalar_name(pointee), pointer->name, bytes / scalar_size(pointee),
+                memory->guard == GUARD_NONE ? BRT_CPU_LANES * scalar_size(pointee)
+                                            : (unsigned)sizeof(double));
     if (memory->contents)
         print_contents(p, memory, out);
     text_add(out, ";\n");
@@ -173,7 +180,8 @@ void print_signature(Printer *p, const Schedule *schedule)
     }
     if (ir_count(routine, IR_FAULT)) {
         add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULTS}, "global long *", "faults");
-        add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULT_INDEX, .size = sizeof(int64_t)}, "long ", "fault_index");
+        add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULT_INDEX, .size = sizeof(int64_t)}, "long ",
+                     "fault_index");
     }
     text_add(p->out, p->result->slots.count ? ")\n{\n" : "void)\n{\n");
     vec_each (pointer, p->pointers)

@@ -19,7 +19,8 @@ static Value *is_proved(Widener *w, const Value *access, const Value *mask)
     brt_check check = access->site ? access->site->shown.check : BRT_CHECK_NEVER;
     if (access->site && mask && varies_along_x(variance_of(w, access)))
         return truth(w, false);
-    return check == BRT_CHECK_UNLESS_INSIDE ? ir_flag(w->b, BRT_FLAG_INSIDE) : truth(w, check == BRT_CHECK_NEVER);
+    return check == BRT_CHECK_UNLESS_INSIDE ? ir_flag(w->b, BRT_FLAG_INSIDE)
+                                            : truth(w, check == BRT_CHECK_NEVER);
 }
 
 static bool is_contiguous(const Widener *w, const Value *access)
@@ -34,7 +35,8 @@ static bool is_contiguous(const Widener *w, const Value *access)
     return w->tile.lanes > 1 || !access->site;
 }
 
-static Value *all_in_range(Widener *w, const Value *access, Value *const subscripts[], unsigned from)
+static Value *all_in_range(Widener *w, const Value *access, Value *const subscripts[],
+                           unsigned from)
 {
     Value *inside = truth(w, true);
     for (unsigned d = from; d < access->memory->rank; d++)
@@ -108,11 +110,13 @@ static void check_load(Widener *w, const Value *load, Region region)
     ir_end_if(b);
 }
 
-static Value *safe_subscript(Widener *w, const Value *load, unsigned d, Value *subscript, Value *mask)
+static Value *safe_subscript(Widener *w, const Value *load, unsigned d, Value *subscript,
+                             Value *mask)
 {
     if (!load->site)
         return subscript;
-    return ir_select(w->b, is_proved(w, load, mask), subscript, clamped(w->b, load->memory, d, subscript));
+    return ir_select(w->b, is_proved(w, load, mask), subscript,
+                     clamped(w->b, load->memory, d, subscript));
 }
 
 /* Loads one copy an element at a time. */
@@ -138,13 +142,14 @@ static Value **load_apart(Widener *w, const Value *load, Copy copy, Value *mask)
 static Run run_of(Widener *w, const Value *access, Region row, Value *const subscripts[])
 {
     unsigned vectors = row.end.x - row.first.x;
-    return (Run){access->memory, element_at(w->b, access->memory, subscripts), vectors, w->tile.lanes,
-                 !access->site && vectors * w->tile.lanes == w->tile.width};
+    return (Run){access->memory, element_at(w->b, access->memory, subscripts), vectors,
+                 w->tile.lanes, !access->site && vectors * w->tile.lanes == w->tile.width};
 }
 
 static Value *row_fits(Widener *w, const Value *access, Region row, Value *start)
 {
-    return run_fits(w->b, access->memory, start, (int64_t)(row.end.x - row.first.x) * w->tile.lanes);
+    return run_fits(w->b, access->memory, start,
+                    (int64_t)(row.end.x - row.first.x) * w->tile.lanes);
 }
 
 static void load_row(Widener *w, const Value *load, Region row)
@@ -157,11 +162,13 @@ static void load_row(Widener *w, const Value *load, Region row)
         subscripts[d] = safe_subscript(w, load, d, subscripts[d], NULL);
     Variable **variables = NEW_ARRAY(b->arena, Variable *, count);
     for (size_t i = 0; i < count; i++)
-        variables[i] = ir_variable(b, load->memory->name,
-                                   ir_constant(b, scalar_in_memory(type->fields[i % type->width].scalar),
-                                               w->tile.lanes, (Number){0}));
+        variables[i] =
+            ir_variable(b, load->memory->name,
+                        ir_constant(b, scalar_in_memory(type->fields[i % type->width].scalar),
+                                    w->tile.lanes, (Number){0}));
 
-    ir_if(b, ir_binary(b, OP_OR, is_proved(w, load, row.mask), row_fits(w, load, row, subscripts[0])));
+    ir_if(b,
+          ir_binary(b, OP_OR, is_proved(w, load, row.mask), row_fits(w, load, row, subscripts[0])));
     Value **values = read_run(b, run_of(w, load, row, subscripts));
     for (size_t i = 0; i < count; i++)
         ir_set(b, variables[i], values[i]);
@@ -191,7 +198,8 @@ void widen_load(Widener *w, const Value *load, Region region)
     region = distinct_copies(w, load, region);
     bool is_replaced = w->instance->load;
     region_each (copy, region)
-        is_replaced = is_replaced && (slot_of(w, load, copy)->fields = w->instance->load(w, load, copy));
+        is_replaced =
+            is_replaced && (slot_of(w, load, copy)->fields = w->instance->load(w, load, copy));
     if (is_replaced)
         return;
     if (is_contiguous(w, load))
@@ -206,7 +214,8 @@ void widen_load(Widener *w, const Value *load, Region region)
 static Value *begin_guard(Widener *w, const Value *access, Copy copy, Value *lane)
 {
     Value **subscripts = lane_subscripts(w, access, copy, lane);
-    ir_if(w->b, ir_binary(w->b, OP_OR, is_proved(w, access, NULL), all_in_range(w, access, subscripts, 0)));
+    ir_if(w->b, ir_binary(w->b, OP_OR, is_proved(w, access, NULL),
+                          all_in_range(w, access, subscripts, 0)));
     return element_at(w->b, access->memory, subscripts);
 }
 
@@ -308,7 +317,8 @@ Value *agreed_condition(Widener *w, const Value *construct, Value *condition)
     write_field(b, votes, ir_convert(b, INT, condition), 0, one);
     ir_barrier(b, SPACE_LOCAL);
     for (int side = 0; side < 2; side++)
-        cast[side] = ir_convert(b, BOOL, read_run(b, (Run){votes, side ? one : zero, 1, 1, false})[0]);
+        cast[side] =
+            ir_convert(b, BOOL, read_run(b, (Run){votes, side ? one : zero, 1, 1, false})[0]);
     ir_if(b, ir_binary(b, OP_AND, cast[0], cast[1]));
     report_fault(w, construct, (Copy){0, 0}, zero);
     ir_end_if(b);

@@ -11,10 +11,14 @@ Kernel *apply_kernel(Arena *arena, const Kernel *kernel, const Reduction *reduct
 {
     Kernel *apply = kernel_companion(arena, kernel, "apply");
     const Type *index = numeric_type(LONG, 1), *type = reduction->type;
-    const Memory *starts = kernel_add_parameter(arena, apply, "starts", BRT_ROLE_GATHER, index, 1)->memory;
-    const Memory *order = kernel_add_parameter(arena, apply, "order", BRT_ROLE_GATHER, index, 1)->memory;
-    const Memory *values = kernel_add_parameter(arena, apply, "values", BRT_ROLE_SCATTER, type, 1)->memory;
-    const Memory *target = kernel_add_parameter(arena, apply, "target", BRT_ROLE_OUTPUT, type, 0)->memory;
+    const Memory *starts =
+        kernel_add_parameter(arena, apply, "starts", BRT_ROLE_GATHER, index, 1)->memory;
+    const Memory *order =
+        kernel_add_parameter(arena, apply, "order", BRT_ROLE_GATHER, index, 1)->memory;
+    const Memory *values =
+        kernel_add_parameter(arena, apply, "values", BRT_ROLE_SCATTER, type, 1)->memory;
+    const Memory *target =
+        kernel_add_parameter(arena, apply, "target", BRT_ROLE_OUTPUT, type, 0)->memory;
     int is_gather = (int)apply->parameters.count;
     kernel_add_parameter(arena, apply, "is_gather", BRT_ROLE_CONSTANT, index, 0);
 
@@ -27,7 +31,8 @@ Kernel *apply_kernel(Arena *arena, const Kernel *kernel, const Reduction *reduct
     ir_if(b, ir_convert(b, BOOL, ir_uniform(b, BRT_SLOT_VALUE, is_gather, 0)));
     ir_store(b, values, NULL, &partner, NULL, current);
     ir_end_if(b);
-    ir_store(b, target, NULL, position, NULL, run_body(b, reduction, current, ir_load_fields(b, values, &partner)));
+    ir_store(b, target, NULL, position, NULL,
+             run_body(b, reduction, current, ir_load_fields(b, values, &partner)));
     ir_end_for(b, turns);
     apply->routine = ir_finish(b);
     return apply;

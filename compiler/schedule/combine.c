@@ -3,7 +3,8 @@
 static Value *apply(Builder *b, Operator op, Value *left, Value *right)
 {
     Scalar type = left->type == BOOL ? BOOL : scalar_promoted(left->type);
-    return ir_convert(b, left->type, ir_binary(b, op, ir_convert(b, type, left), ir_convert(b, type, right)));
+    return ir_convert(b, left->type,
+                      ir_binary(b, op, ir_convert(b, type, left), ir_convert(b, type, right)));
 }
 
 Values combine(Builder *b, const Reduction *reduction, Values earlier, Values later)
@@ -36,7 +37,8 @@ Values neutral_values(Builder *b, const Reduction *reduction, unsigned lanes)
     for (unsigned i = 0; i < reduction->type->width; i++) {
         Scalar type = scalar_in_registers(reduction->type->fields[i].scalar);
         /* The identity is -0, but a sum of nothing should print as 0. */
-        Value *neutral = is_float_sum(reduction, i) ? ir_number(b, type, 0) : identity_of(b, reduction->ops[i], type);
+        Value *neutral = is_float_sum(reduction, i) ? ir_number(b, type, 0)
+                                                    : identity_of(b, reduction->ops[i], type);
         vec_push(b->arena, values, ir_splat(b, neutral, lanes));
     }
     return values;
@@ -50,7 +52,8 @@ Accumulator accumulator_new(Builder *b, const Reduction *reduction, Values first
         Value *value = first.items[i];
         accumulator.totals[i] = ir_variable(b, "total", value);
         if (is_float_sum(reduction, i))
-            accumulator.errors[i] = ir_variable(b, "error", ir_constant(b, value->type, value->lanes, (Number){0}));
+            accumulator.errors[i] =
+                ir_variable(b, "error", ir_constant(b, value->type, value->lanes, (Number){0}));
     }
     return accumulator;
 }
@@ -92,7 +95,8 @@ Values accumulated(Builder *b, Accumulator accumulator)
             continue;
         /* After an infinity the error is NaN. */
         Value *total = totals.items[i], *error = ir_get(b, accumulator.errors[i]);
-        totals.items[i] = ir_select(b, ir_binary(b, OP_EQ, error, error), ir_binary(b, OP_ADD, total, error), total);
+        totals.items[i] = ir_select(b, ir_binary(b, OP_EQ, error, error),
+                                    ir_binary(b, OP_ADD, total, error), total);
     }
     return totals;
 }

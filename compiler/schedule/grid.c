@@ -63,8 +63,10 @@ void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK])
     ir_set(b, w, ir_exact(b, OP_DIV, plane, planes));
     ir_end_if(b);
     Value *flat = ir_flag(b, BRT_FLAG_FLAT), *zero = ir_integer(b, LONG, 0);
-    position[2] = add_scaled(b, geometry(b, BRT_SLOT_START, 2), ir_convert(b, LONG, ir_get(b, z)), ir_integer(b, LONG, depth));
-    position[3] = ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 3), ir_convert(b, LONG, ir_get(b, w)));
+    position[2] = add_scaled(b, geometry(b, BRT_SLOT_START, 2), ir_convert(b, LONG, ir_get(b, z)),
+                             ir_integer(b, LONG, depth));
+    position[3] =
+        ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 3), ir_convert(b, LONG, ir_get(b, w)));
     for (unsigned d = 2; d < MAX_RANK; d++)
         position[d] = named(ir_select(b, flat, zero, position[d]), d == 2 ? "z" : "w");
 }
@@ -81,7 +83,8 @@ static void cover_row(Builder *b, const Instance *instance, Tile tile, Value *po
 }
 
 /* Covers a box row by row, with each of the tiles in turn. */
-static void cover_rows(Builder *b, const Instance *instance, const Tile *tiles, Value *const start[MAX_RANK], Value *const end[2])
+static void cover_rows(Builder *b, const Instance *instance, const Tile *tiles,
+                       Value *const start[MAX_RANK], Value *const end[2])
 {
     Value *one = ir_integer(b, LONG, 1);
     CountedLoop rows = ir_for(b, "y", start[1], end[1], one, one);
@@ -93,13 +96,16 @@ static void cover_rows(Builder *b, const Instance *instance, const Tile *tiles, 
 }
 
 /* The whole tile at once if it can be, or else what there is of it. */
-static void cover_tile(Builder *b, const Cover *cover, Value *position[MAX_RANK], Value *const limit[2])
+static void cover_tile(Builder *b, const Cover *cover, Value *position[MAX_RANK],
+                       Value *const limit[2])
 {
     Tile tile = cover->tile;
     Value *end[2] = {ir_offset(b, position[0], tile.width), ir_offset(b, position[1], tile.height)};
-    Value *fits = ir_binary(b, OP_AND, ir_binary(b, OP_LE, end[0], limit[0]), ir_binary(b, OP_LE, end[1], limit[1]));
+    Value *fits = ir_binary(b, OP_AND, ir_binary(b, OP_LE, end[0], limit[0]),
+                            ir_binary(b, OP_LE, end[1], limit[1]));
     if (cover->whole.load)
-        fits = ir_binary(b, OP_AND, fits, tile_is_interior(b, cover->whole.routine, tile, position));
+        fits =
+            ir_binary(b, OP_AND, fits, tile_is_interior(b, cover->whole.routine, tile, position));
     ir_if(b, fits);
     widen(b, &cover->whole, tile, position);
     ir_else(b);
@@ -116,11 +122,15 @@ Routine *grid_of_tiles(Arena *arena, const Cover *cover)
     Seat seat = seat_in_group(b);
     Value *column = add_scaled(b, seat.column, work_item(b, "get_group_id", 0), seat.columns);
     Value *row = add_scaled(b, seat.row, work_item(b, "get_group_id", 1), seat.rows);
-    Value *position[MAX_RANK] = {
-        named(add_scaled(b, geometry(b, BRT_SLOT_START, 0), column, ir_integer(b, LONG, cover->tile.width)), "x"),
-        named(add_scaled(b, geometry(b, BRT_SLOT_START, 1), row, ir_integer(b, LONG, cover->tile.height)), "y")};
+    Value *position[MAX_RANK] = {named(add_scaled(b, geometry(b, BRT_SLOT_START, 0), column,
+                                                  ir_integer(b, LONG, cover->tile.width)),
+                                       "x"),
+                                 named(add_scaled(b, geometry(b, BRT_SLOT_START, 1), row,
+                                                  ir_integer(b, LONG, cover->tile.height)),
+                                       "y")};
     find_plane(b, 1, position);
-    cover_tile(b, cover, position, (Value *[]){geometry(b, BRT_SLOT_END, 0), geometry(b, BRT_SLOT_END, 1)});
+    cover_tile(b, cover, position,
+               (Value *[]){geometry(b, BRT_SLOT_END, 0), geometry(b, BRT_SLOT_END, 1)});
     return ir_finish(b);
 }
 
@@ -128,8 +138,12 @@ void find_chunk(Builder *b, Value *start[2], Value *end[2])
 {
     for (unsigned d = 0; d < 2; d++) {
         Value *chunk = geometry(b, BRT_SLOT_CHUNK, d);
-        start[d] = named(add_scaled(b, geometry(b, BRT_SLOT_START, d), work_item(b, "get_group_id", d), chunk), "first");
-        end[d] = named(ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, start[d], chunk), geometry(b, BRT_SLOT_END, d)), "limit");
+        start[d] = named(
+            add_scaled(b, geometry(b, BRT_SLOT_START, d), work_item(b, "get_group_id", d), chunk),
+            "first");
+        end[d] = named(ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, start[d], chunk),
+                                 geometry(b, BRT_SLOT_END, d)),
+                       "limit");
     }
 }
 
@@ -143,8 +157,10 @@ Routine *grid_of_chunks(Arena *arena, const Cover *cover)
         cover_rows(b, &cover->rest, cover->rest_tiles, position, end);
         return ir_finish(b);
     }
-    CountedLoop rows = ir_for(b, "y", position[1], end[1], one, ir_integer(b, LONG, cover->tile.height));
-    CountedLoop columns = ir_for(b, "x", position[0], end[0], one, ir_integer(b, LONG, cover->tile.width));
+    CountedLoop rows =
+        ir_for(b, "y", position[1], end[1], one, ir_integer(b, LONG, cover->tile.height));
+    CountedLoop columns =
+        ir_for(b, "x", position[0], end[0], one, ir_integer(b, LONG, cover->tile.width));
     position[0] = columns.counter;
     position[1] = rows.counter;
     cover_tile(b, cover, position, end);

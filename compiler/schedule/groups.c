@@ -46,7 +46,8 @@ static void clear_shared(void *context, Value *access)
 /* The launch runs over row-major numbers. Returns whether this one is in the domain. */
 static Value *place_in_run(Builder *b, Value *position[MAX_RANK])
 {
-    Value *number = ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 0), work_item(b, "get_global_id", 0));
+    Value *number =
+        ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_START, 0), work_item(b, "get_global_id", 0));
     unflatten(b, number, BRT_SLOT_COUNT, position);
     for (unsigned d = 0; d < MAX_RANK; d++)
         position[d] = ir_exact(b, OP_ADD, position[d], geometry(b, BRT_SLOT_ORIGIN, d));
@@ -60,7 +61,8 @@ static Value *place_in_tile(Builder *b, unsigned depth, Value *position[MAX_RANK
     for (unsigned d = 0; d < 3; d++) {
         position[d] = ir_exact(b, OP_ADD, d < 2 ? geometry(b, BRT_SLOT_START, d) : position[d],
                                work_item(b, d < 2 ? "get_global_id" : "get_local_id", d));
-        inside = ir_binary(b, OP_AND, inside, ir_binary(b, OP_LT, position[d], geometry(b, BRT_SLOT_END, d)));
+        inside = ir_binary(b, OP_AND, inside,
+                           ir_binary(b, OP_LT, position[d], geometry(b, BRT_SLOT_END, d)));
     }
     return inside;
 }
@@ -70,16 +72,24 @@ Routine *grid_of_groups(Arena *arena, const Kernel *kernel, Instance instance)
     Builder builder = ir_begin(arena), *b = &builder;
     const unsigned *group = kernel->group;
     Value *in_group[3], *position[MAX_RANK];
-    Clearer clearer = {b, instance.routine->body, group[0], group[0] * group[1] * group[2], ir_integer(b, INT, 0), {0}, false};
+    Clearer clearer = {b,
+                       instance.routine->body,
+                       group[0],
+                       group[0] * group[1] * group[2],
+                       ir_integer(b, INT, 0),
+                       {0},
+                       false};
     for (unsigned d = 3; d-- > 0;) {
-        in_group[d] = group[d] > 1 ? ir_convert(b, INT, work_item(b, "get_local_id", d)) : ir_integer(b, INT, 0);
+        in_group[d] = group[d] > 1 ? ir_convert(b, INT, work_item(b, "get_local_id", d))
+                                   : ir_integer(b, INT, 0);
         clearer.id = add_scaled(b, in_group[d], clearer.id, ir_integer(b, INT, group[d]));
     }
     ir_walk(instance.routine, clear_shared, &clearer);
     if (clearer.cleared_any)
         ir_barrier(b, SPACE_LOCAL);
 
-    Value *inside = clearer.group_size == group[0] ? place_in_run(b, position) : place_in_tile(b, group[2], position);
+    Value *inside = clearer.group_size == group[0] ? place_in_run(b, position)
+                                                   : place_in_tile(b, group[2], position);
     /* With barriers the runtime launches only whole groups. */
     ir_if(b, kernel->traits & BRT_TRAIT_SYNC ? ir_integer(b, BOOL, true) : inside);
     instance.group_position = in_group;

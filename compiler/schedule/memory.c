@@ -63,7 +63,8 @@ static Value shape_of_chunk(Run run, Opcode opcode, unsigned first_scalar, unsig
     Value shape = {opcode, scalar_in_memory(field.scalar), lanes, .memory = run.memory,
                    .index = first_scalar / type->width * type->size + field.offset};
     if (run.lanes > 1)
-        shape.alignment = opcode == IR_WRITE && run.is_whole_tile ? STREAMED_IF_FLAGGED : ALIGNED_TO_SCALAR;
+        shape.alignment =
+            opcode == IR_WRITE && run.is_whole_tile ? STREAMED_IF_FLAGGED : ALIGNED_TO_SCALAR;
     else if (type->width % lanes == 0)
         shape.alignment = ALIGNED_TO_VECTOR;
     else
@@ -82,7 +83,8 @@ Value **read_run(Builder *b, Run run)
     }
     if (width == 1 && lanes == run.lanes)
         return chunks;
-    Value **values = NEW_ARRAY(b->arena, Value *, (size_t)run.vectors * width), *scalars[BRT_CPU_LANES];
+    Value **values = NEW_ARRAY(b->arena, Value *, (size_t)run.vectors * width),
+          *scalars[BRT_CPU_LANES];
     for (unsigned i = 0; i < run.vectors * width; i++) {
         for (unsigned lane = 0; lane < run.lanes; lane++) {
             unsigned at = (i / width * run.lanes + lane) * width + i % width;
@@ -126,8 +128,10 @@ void write_field(Builder *b, const Memory *memory, Value *element, unsigned fiel
 Value *run_fits(Builder *b, const Memory *memory, Value *subscript, int64_t length)
 {
     Scalar type = subscript->type == INT ? INT : LONG;
-    Value *first = ir_convert(b, type, subscript), *last = ir_convert(b, type, last_subscript(b, memory, 0, subscript->type));
-    return ir_binary(b, OP_AND, ir_binary(b, OP_LE, ir_integer(b, type, 0), first), ir_binary(b, OP_LE, first, ir_offset(b, last, 1 - length)));
+    Value *first = ir_convert(b, type, subscript),
+          *last = ir_convert(b, type, last_subscript(b, memory, 0, subscript->type));
+    return ir_binary(b, OP_AND, ir_binary(b, OP_LE, ir_integer(b, type, 0), first),
+                     ir_binary(b, OP_LE, first, ir_offset(b, last, 1 - length)));
 }
 
 Value **pack_elements(Builder *b, const Memory *memory, Value **const elements[], unsigned lanes)
@@ -141,20 +145,25 @@ Value **pack_elements(Builder *b, const Memory *memory, Value **const elements[]
     return fields;
 }
 
-Value *read_vector(Builder *b, const Memory *memory, Value *first, unsigned lanes, Alignment alignment)
+Value *read_vector(Builder *b, const Memory *memory, Value *first, unsigned lanes,
+                   Alignment alignment)
 {
-    Value shape = {IR_READ, scalar_in_memory(memory->element->fields[0].scalar), lanes, .alignment = alignment, .memory = memory};
+    Value shape = {IR_READ, scalar_in_memory(memory->element->fields[0].scalar), lanes,
+                   .alignment = alignment, .memory = memory};
     return ir_add(b, &shape, &first, 1);
 }
 
 void write_vector(Builder *b, const Memory *memory, Value *first, Value *vector)
 {
-    Value shape = {IR_WRITE, vector->type, vector->lanes, .alignment = ALIGNED_TO_VECTOR, .memory = memory};
+    Value shape = {IR_WRITE, vector->type, vector->lanes, .alignment = ALIGNED_TO_VECTOR,
+                   .memory = memory};
     ir_add(b, &shape, IR_OPERANDS(first, vector));
 }
 
-const Memory *scratch_memory(Builder *b, const char *name, Space space, const Type *element, int64_t length)
+const Memory *scratch_memory(Builder *b, const char *name, Space space, const Type *element,
+                             int64_t length)
 {
-    Memory memory = {name, space, .writable = true, .element = element, .rank = 1, .parameter = -1, .extents = {length}};
+    Memory memory = {name,      space,           .writable = true,   .element = element,
+                     .rank = 1, .parameter = -1, .extents = {length}};
     return arena_copy(b->arena, &memory, sizeof memory);
 }

@@ -31,11 +31,13 @@ void write_run(Builder *b, Run run, Value *const values[]);
 Value **pack_elements(Builder *b, const Memory *memory, Value **const elements[], unsigned lanes);
 
 /* For memory whose elements are scalars. What is written must be aligned. */
-Value *read_vector(Builder *b, const Memory *memory, Value *first, unsigned lanes, Alignment alignment);
+Value *read_vector(Builder *b, const Memory *memory, Value *first, unsigned lanes,
+                   Alignment alignment);
 void write_vector(Builder *b, const Memory *memory, Value *first, Value *vector);
 
 /* An array of the schedule's own. */
-const Memory *scratch_memory(Builder *b, const char *name, Space space, const Type *element, int64_t length);
+const Memory *scratch_memory(Builder *b, const char *name, Space space, const Type *element,
+                             int64_t length);
 
 void write_field(Builder *b, const Memory *memory, Value *element, unsigned field, Value *value);
 

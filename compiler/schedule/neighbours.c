@@ -45,7 +45,8 @@ typedef struct {
 static void extend(Survey *survey, Reach reach)
 {
     vec_each (known, survey->reaches) {
-        if (known->memory == reach.memory && known->dimension == reach.dimension && known->axis == reach.axis) {
+        if (known->memory == reach.memory && known->dimension == reach.dimension &&
+            known->axis == reach.axis) {
             known->low = reach.low < known->low ? reach.low : known->low;
             known->high = reach.high > known->high ? reach.high : known->high;
             return;
@@ -62,13 +63,17 @@ static void survey_load(void *context, Value *load)
         return;
     for (unsigned d = 0; d < load->count; d++) {
         int64_t chunk = d ? 1 : chunk_length(survey->tile, load, offsets);
-        int64_t span = offsets[d].axis < 0 ? 1 : offsets[d].axis ? survey->tile.height : survey->tile.width;
-        extend(survey, (Reach){load->memory, d, offsets[d].axis, round_down(offsets[d].offset, chunk),
-                               round_down(offsets[d].offset + span - 1, chunk) + chunk - 1});
+        int64_t span = offsets[d].axis < 0 ? 1
+                       : offsets[d].axis   ? survey->tile.height
+                                           : survey->tile.width;
+        extend(survey,
+               (Reach){load->memory, d, offsets[d].axis, round_down(offsets[d].offset, chunk),
+                       round_down(offsets[d].offset + span - 1, chunk) + chunk - 1});
     }
 }
 
-Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile, Value *const origin[MAX_RANK])
+Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile,
+                        Value *const origin[MAX_RANK])
 {
     Survey survey = {b->arena, tile, {0}};
     ir_walk(routine, survey_load, &survey);
@@ -76,24 +81,31 @@ Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile, Value *co
     vec_each (reach, survey.reaches) {
         Value *last = last_subscript(b, reach->memory, reach->dimension, INT);
         if (reach->low < 0)
-            inside = ir_binary(b, OP_AND, inside, ir_binary(b, OP_LE, ir_integer(b, LONG, 0), place(b, origin, reach->axis, reach->low)));
-        inside = ir_binary(b, OP_AND, inside, ir_binary(b, OP_LE, place(b, origin, reach->axis, reach->high), ir_convert(b, LONG, last)));
+            inside = ir_binary(b, OP_AND, inside,
+                               ir_binary(b, OP_LE, ir_integer(b, LONG, 0),
+                                         place(b, origin, reach->axis, reach->low)));
+        inside = ir_binary(b, OP_AND, inside,
+                           ir_binary(b, OP_LE, place(b, origin, reach->axis, reach->high),
+                                     ir_convert(b, LONG, last)));
     }
     return inside;
 }
 
 /* The constant goes last, where it can become part of the instruction. */
-static Value *neighbour_at(Widener *w, const Value *load, const Offset offsets[MAX_RANK], const int64_t step[2], int64_t along_row)
+static Value *neighbour_at(Widener *w, const Value *load, const Offset offsets[MAX_RANK],
+                           const int64_t step[2], int64_t along_row)
 {
     Value *subscripts[MAX_RANK];
     for (unsigned d = 0; d < load->count; d++) {
         int axis = offsets[d].axis;
-        subscripts[d] = place(w->b, w->origin, axis, d ? offsets[d].offset + (axis < 0 ? 0 : step[axis]) : 0);
+        subscripts[d] =
+            place(w->b, w->origin, axis, d ? offsets[d].offset + (axis < 0 ? 0 : step[axis]) : 0);
     }
     return ir_offset(w->b, element_at(w->b, load->memory, subscripts), along_row);
 }
 
-static Value **load_one(Widener *w, const Value *load, const Offset offsets[MAX_RANK], const int64_t step[2], unsigned lanes)
+static Value **load_one(Widener *w, const Value *load, const Offset offsets[MAX_RANK],
+                        const int64_t step[2], unsigned lanes)
 {
     Builder *b = w->b;
     int64_t along_row = offsets[0].offset + (offsets[0].axis < 0 ? 0 : step[offsets[0].axis]);
@@ -101,7 +113,8 @@ static Value **load_one(Widener *w, const Value *load, const Offset offsets[MAX_
     Value *first = neighbour_at(w, load, offsets, step, start);
     if (chunk == 1)
         return read_run(b, (Run){load->memory, first, 1, lanes, false});
-    Value *vector = read_vector(b, load->memory, first, (unsigned)chunk, w->tile.lanes == 1 ? ALIGNED_IF_FLAGGED : ALIGNED_TO_SCALAR);
+    Value *vector = read_vector(b, load->memory, first, (unsigned)chunk,
+                                w->tile.lanes == 1 ? ALIGNED_IF_FLAGGED : ALIGNED_TO_SCALAR);
     Value *scalar = ir_lane(b, vector, ir_integer(b, INT, along_row - start));
     return arena_copy(b->arena, &scalar, sizeof(Value *));
 }

@@ -23,16 +23,20 @@ static Value *place_in_panel(Builder *b, const Panels *p, Value *round, unsigned
 
 static void pack(Builder *b, const Panels *p, Value *const origin[MAX_RANK], Value *first_round)
 {
-    Value *one = ir_integer(b, INT, 1), *position[MAX_RANK] = {origin[0], origin[1], origin[2], origin[3]};
+    Value *one = ir_integer(b, INT, 1),
+          *position[MAX_RANK] = {origin[0], origin[1], origin[2], origin[3]};
     CountedLoop rounds = ir_for(b, "round", ir_integer(b, INT, 0), p->rounds, one, one);
     Value *round = ir_binary(b, OP_ADD, ir_convert(b, INT, first_round), rounds.counter);
     for (size_t i = 0; i < p->loop.found.loads.count; i++) {
         const SharedLoad *shared = &p->loop.found.loads.items[i];
-        for (unsigned column = 0; column < p->tile.width && shared->axis == 0; column += p->tile.lanes) {
+        for (unsigned column = 0; column < p->tile.width && shared->axis == 0;
+             column += p->tile.lanes) {
             position[0] = ir_offset(b, origin[0], column);
-            Value **fields = fetch_shared(b, &p->loop, shared, position, round, false, p->tile.lanes, false);
+            Value **fields =
+                fetch_shared(b, &p->loop, shared, position, round, false, p->tile.lanes, false);
             for (unsigned f = 0; f < shared->load->memory->element->width; f++)
-                write_vector(b, p->loop.copies[i][f], place_in_panel(b, p, rounds.counter, column), fields[f]);
+                write_vector(b, p->loop.copies[i][f], place_in_panel(b, p, rounds.counter, column),
+                             fields[f]);
         }
     }
     ir_end_for(b, rounds);
@@ -47,7 +51,8 @@ static Value **load_packed(Widener *w, const Value *load, Copy copy)
     Value *place = place_in_panel(w->b, p, p->loop.round, copy.x * p->tile.lanes);
     Value **fields = NEW_ARRAY(w->b->arena, Value *, load->memory->element->width);
     for (unsigned f = 0; f < load->memory->element->width; f++)
-        fields[f] = read_vector(w->b, p->loop.copies[index][f], place, p->tile.lanes, ALIGNED_TO_VECTOR);
+        fields[f] =
+            read_vector(w->b, p->loop.copies[index][f], place, p->tile.lanes, ALIGNED_TO_VECTOR);
     return fields;
 }
 
@@ -60,27 +65,34 @@ static void widen_block_of_rounds(Widener *w, Region region)
     ir_if(b, ir_not(b, p->is_first));
     for (size_t i = 0; i < carried.count; i++) {
         const Value *value = ir_get(b, carried.items[i].variable);
-        saved[i] = scratch_memory(b, "saved", SPACE_PRIVATE, numeric_type(value->type == BOOL ? INT : value->type, 1),
+        saved[i] = scratch_memory(b, "saved", SPACE_PRIVATE,
+                                  numeric_type(value->type == BOOL ? INT : value->type, 1),
                                   (int64_t)value->lanes * BRT_PANEL_ROWS / p->tile.height);
         Value *place = ir_exact(b, OP_MUL, p->tile_number, ir_integer(b, INT, value->lanes));
-        ir_set(b, carried.items[i].variable, ir_convert(b, value->type, read_vector(b, saved[i], place, value->lanes, ALIGNED_TO_VECTOR)));
+        ir_set(b, carried.items[i].variable,
+               ir_convert(b, value->type,
+                          read_vector(b, saved[i], place, value->lanes, ALIGNED_TO_VECTOR)));
     }
     ir_end_if(b);
     widen_rounds(w, &p->loop, carried, region, p->rounds, 0);
     for (size_t i = 0; i < carried.count; i++) {
         Value *value = ir_get(b, carried.items[i].variable);
-        write_vector(b, saved[i], ir_exact(b, OP_MUL, p->tile_number, ir_integer(b, INT, value->lanes)),
+        write_vector(b, saved[i],
+                     ir_exact(b, OP_MUL, p->tile_number, ir_integer(b, INT, value->lanes)),
                      ir_convert(b, saved[i]->element->scalar, value));
     }
     read_carried(w, carried);
 }
 
-static void run_strip(Builder *b, Panels *p, Value *origin[MAX_RANK], Value *first_row, Value *end_row)
+static void run_strip(Builder *b, Panels *p, Value *origin[MAX_RANK], Value *first_row,
+                      Value *end_row)
 {
-    Value *zero = ir_integer(b, LONG, 0), *one = ir_integer(b, LONG, 1), *block = ir_integer(b, LONG, p->block);
+    Value *zero = ir_integer(b, LONG, 0), *one = ir_integer(b, LONG, 1),
+          *block = ir_integer(b, LONG, p->block);
     Value *height = ir_integer(b, LONG, p->tile.height);
     /* A loop with no rounds still needs one pass, for the stores. */
-    CountedLoop blocks = ir_for(b, "block", zero, ir_binary(b, OP_MAX, p->loop.rounds, one), one, block);
+    CountedLoop blocks =
+        ir_for(b, "block", zero, ir_binary(b, OP_MAX, p->loop.rounds, one), one, block);
     Value *left = ir_exact(b, OP_SUB, p->loop.rounds, blocks.counter);
     p->is_first = ir_binary(b, OP_EQ, blocks.counter, zero);
     p->rounds = ir_convert(b, INT, ir_binary(b, OP_MIN, left, block));
@@ -90,7 +102,9 @@ static void run_strip(Builder *b, Panels *p, Value *origin[MAX_RANK], Value *fir
 
     CountedLoop rows = ir_for(b, "y", first_row, end_row, one, height);
     p->loop.given[GIVEN_OWN_Y] = rows.counter;
-    p->tile_number = ir_exact(b, OP_DIV, ir_convert(b, INT, ir_exact(b, OP_SUB, rows.counter, first_row)), ir_convert(b, INT, height));
+    p->tile_number =
+        ir_exact(b, OP_DIV, ir_convert(b, INT, ir_exact(b, OP_SUB, rows.counter, first_row)),
+                 ir_convert(b, INT, height));
     origin[1] = inside_domain(b, 1, rows.counter, p->tile.height);
     widen(b, &p->loop.instance, p->tile, origin);
     ir_end_for(b, rows);
@@ -117,7 +131,8 @@ Routine *grid_of_panels(Arena *arena, const Routine *routine, Tile tile)
     Value *origin[MAX_RANK], *start[2], *end[2];
     find_chunk(b, start, end);
     find_plane(b, 1, origin);
-    CountedLoop strips = ir_for(b, "x", start[0], end[0], ir_integer(b, LONG, 1), ir_integer(b, LONG, tile.width));
+    CountedLoop strips =
+        ir_for(b, "x", start[0], end[0], ir_integer(b, LONG, 1), ir_integer(b, LONG, tile.width));
     p.loop.given[GIVEN_OWN_X] = strips.counter;
     origin[0] = inside_domain(b, 0, strips.counter, tile.width);
     run_strip(b, &p, origin, start[1], end[1]);

@@ -79,8 +79,10 @@ static Routine *cell_routine(Arena *arena, const Reduction *reduction, const Mem
         box.start[0] = cell[0];
     /* A fold has no identity: it starts from its first element, and its loops skip that. */
     bool is_fold = !reduction->ops;
-    Accumulator accumulator = accumulator_new(
-        b, reduction, is_fold ? ir_inline(b, reduction->map, at_position, box.start) : neutral_values(b, reduction, 1));
+    Accumulator accumulator =
+        accumulator_new(b, reduction,
+                        is_fold ? ir_inline(b, reduction->map, at_position, box.start)
+                                : neutral_values(b, reduction, 1));
     Variable *skip = ir_variable(b, "skip", ir_integer(b, LONG, is_fold));
 
     CountedLoop loops[MAX_RANK];
@@ -122,11 +124,13 @@ static Value *take_tiles(const Team *team, Accumulator accumulator, Value *posit
     Builder *b = team->b;
     Value *width = ir_integer(b, LONG, tile.width), *turn = ir_exact(b, OP_MUL, team->size, width);
     Value *reach = add_scaled(b, width, turn, ir_integer(b, LONG, batch - 1));
-    CountedLoop loop = ir_for(b, "x", from, end, reach, ir_exact(b, OP_MUL, turn, ir_integer(b, LONG, batch)));
+    CountedLoop loop =
+        ir_for(b, "x", from, end, reach, ir_exact(b, OP_MUL, turn, ir_integer(b, LONG, batch)));
     Values values[ROW_BATCH];
     for (unsigned i = 0; i < batch; i++) {
         position[0] = add_scaled(b, loop.counter, turn, ir_integer(b, LONG, i));
-        values[i] = combine_all(b, team->reduction, widen(b, &team->map, tile, position), tile.width / tile.lanes);
+        values[i] = combine_all(b, team->reduction, widen(b, &team->map, tile, position),
+                                tile.width / tile.lanes);
     }
     accumulate(b, accumulator, combine_all(b, team->reduction, values, batch));
     return ir_end_for(b, loop);
@@ -150,16 +154,19 @@ static Values take_box(const Team *team, const Box *box, Tile tile)
     Accumulator rest = accumulator_new(b, reduction, neutral_values(b, reduction, 1));
     Value *position[MAX_RANK], *width = ir_integer(b, LONG, tile.width), *end = box->end[0];
     Value *first = add_scaled(b, box->start[0], team->member, width);
-    Value *ragged = ir_binary(b, OP_AND, ir_exact(b, OP_SUB, end, box->start[0]), ir_offset(b, width, -1));
+    Value *ragged =
+        ir_binary(b, OP_AND, ir_exact(b, OP_SUB, end, box->start[0]), ir_offset(b, width, -1));
     Value *first_left = ir_exact(b, OP_ADD, ir_exact(b, OP_SUB, end, ragged), team->member);
 
     CountedLoop loops[MAX_RANK];
     begin_rows(b, box, 0, loops, position);
-    take_tiles(team, tiles, position, take_tiles(team, tiles, position, first, end, tile, ROW_BATCH), end, tile, 1);
+    take_tiles(team, tiles, position,
+               take_tiles(team, tiles, position, first, end, tile, ROW_BATCH), end, tile, 1);
     if (tile.width > 1)
         take_tiles(team, rest, position, first_left, end, ONE_INSTANCE, 1);
     end_rows(b, 0, loops);
-    return combine(b, reduction, combine_lanes(b, reduction, accumulated(b, tiles), tile.lanes), accumulated(b, rest));
+    return combine(b, reduction, combine_lanes(b, reduction, accumulated(b, tiles), tile.lanes),
+                   accumulated(b, rest));
 }
 
 static void write_element(Builder *b, const Memory *memory, Value *element, Values values)
@@ -183,10 +190,12 @@ static Values read_element(Builder *b, const Memory *memory, Value *element)
 static Values combine_team(const Team *team, Values own)
 {
     Builder *b = team->b;
-    const Memory *shares = scratch_memory(b, "shares", SPACE_LOCAL, team->reduction->type, BRT_WORK_GROUP);
+    const Memory *shares =
+        scratch_memory(b, "shares", SPACE_LOCAL, team->reduction->type, BRT_WORK_GROUP);
     Value *id = ir_convert(b, INT, work_item(b, "get_local_id", 0)), *one = ir_integer(b, INT, 1);
     write_element(b, shares, id, own);
-    Variable *half = ir_variable(b, "half", ir_binary(b, OP_SHR, ir_convert(b, INT, team->size), one));
+    Variable *half =
+        ir_variable(b, "half", ir_binary(b, OP_SHR, ir_convert(b, INT, team->size), one));
     ir_loop(b);
     Value *distance = ir_get(b, half);
     ir_while(b, ir_binary(b, OP_LE, one, distance));
@@ -218,12 +227,15 @@ Routine *grid_of_rows(Arena *arena, const Reduction *reduction, const Memory *ou
         unflatten(b, ir_binary(b, OP_MIN, number, ir_offset(b, end, -1)), BRT_SLOT_COUNT, cell);
         Box box = box_of_cell(b, cell);
         Values result = combine_team(&team, take_box(&team, &box, tile));
-        ir_if(b, ir_binary(b, OP_AND, ir_binary(b, OP_EQ, team.member, zero), ir_binary(b, OP_LT, number, end)));
+        ir_if(b, ir_binary(b, OP_AND, ir_binary(b, OP_EQ, team.member, zero),
+                           ir_binary(b, OP_LT, number, end)));
         write_element(b, output, element_at(b, output, cell), result);
         ir_end_if(b);
     } else {
         Value *first = add_scaled(b, start, group, chunk);
-        CountedLoop cells = ir_for(b, "cell", first, ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, first, chunk), end), one, one);
+        CountedLoop cells =
+            ir_for(b, "cell", first, ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, first, chunk), end),
+                   one, one);
         unflatten(b, cells.counter, BRT_SLOT_COUNT, cell);
         Box box = box_of_cell(b, cell);
         write_element(b, output, element_at(b, output, cell), take_box(&team, &box, tile));

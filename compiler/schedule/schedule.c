@@ -10,13 +10,15 @@ enum { MOST_TEAM_BYTES = 64 }; /* so that a team's shares fit in any device's lo
 /* Tuned schedules leave the rare cases to the plain one. */
 static Value *assume_usual_launch(Copier *c, const Value *old)
 {
-    bool is_rare = old->opcode == IR_FLAG && (old->index == BRT_FLAG_RESIZED || old->index == BRT_FLAG_EXCLUSIVE);
+    bool is_rare = old->opcode == IR_FLAG &&
+                   (old->index == BRT_FLAG_RESIZED || old->index == BRT_FLAG_EXCLUSIVE);
     return is_rare ? ir_integer(c->b, BOOL, old->index == BRT_FLAG_EXCLUSIVE) : NULL;
 }
 
 static void add_plain(Arena *arena, Kernel *kernel, const Routine *routine)
 {
-    add_row_of_instances(arena, kernel, BRT_PLAN_PLAIN, instance_of(arena, routine, true), ONE_INSTANCE);
+    add_row_of_instances(arena, kernel, BRT_PLAN_PLAIN, instance_of(arena, routine, true),
+                         ONE_INSTANCE);
 }
 
 static void find_shared(void *context, Value *value)
@@ -32,7 +34,8 @@ static void schedule_map(Arena *arena, Kernel *kernel)
     if (needs_groups) {
         add_schedule(arena, kernel, BRT_PLAN_GROUPS, ONE_INSTANCE,
                      grid_of_groups(arena, kernel, instance_of(arena, kernel->routine, true)));
-        kernel_remark(arena, kernel, "one instance to a work-item, since it has shared variables or barriers");
+        kernel_remark(arena, kernel,
+                      "one instance to a work-item, since it has shared variables or barriers");
         return;
     }
     add_plain(arena, kernel, kernel->routine);
@@ -42,7 +45,9 @@ static void schedule_map(Arena *arena, Kernel *kernel)
 static void schedule_passes(Arena *arena, Kernel *kernel, const Reduction *reduction)
 {
     const Memory *output = kernel_parameter(kernel, BRT_ROLE_OUTPUT)->memory;
-    kernel->traits |= reduction->ops ? BRT_TRAIT_COMMUTES : reduction->is_serial ? BRT_TRAIT_SERIAL : 0;
+    kernel->traits |= reduction->ops         ? BRT_TRAIT_COMMUTES
+                      : reduction->is_serial ? BRT_TRAIT_SERIAL
+                                             : 0;
     add_plain(arena, kernel, cell_by_elements(arena, reduction, output));
 
     Instance columns = instance_of(arena, cell_by_columns(arena, reduction, output), true);
@@ -53,16 +58,19 @@ static void schedule_passes(Arena *arena, Kernel *kernel, const Reduction *reduc
 
     Tile tile = gpu_tile(kernel, reduction->map);
     if (reduction->type->size <= MOST_TEAM_BYTES)
-        add_schedule(arena, kernel, BRT_PLAN_TEAM_ROWS, tile, grid_of_rows(arena, reduction, output, tile, true));
+        add_schedule(arena, kernel, BRT_PLAN_TEAM_ROWS, tile,
+                     grid_of_rows(arena, reduction, output, tile, true));
     tile = cpu_tile(kernel, reduction->map);
-    add_schedule(arena, kernel, BRT_PLAN_LANE_ROWS, tile, grid_of_rows(arena, reduction, output, tile, false));
+    add_schedule(arena, kernel, BRT_PLAN_LANE_ROWS, tile,
+                 grid_of_rows(arena, reduction, output, tile, false));
 }
 
 /* Partial results are already mapped, so they need a kernel that only combines. */
 static Kernel *merge_kernel(Arena *arena, const Kernel *kernel, Reduction reduction)
 {
     Kernel *merge = kernel_companion(arena, kernel, "merge");
-    const Memory *partial = kernel_add_parameter(arena, merge, "partial", BRT_ROLE_INPUT, reduction.type, 0)->memory;
+    const Memory *partial =
+        kernel_add_parameter(arena, merge, "partial", BRT_ROLE_INPUT, reduction.type, 0)->memory;
     kernel_add_parameter(arena, merge, "result", BRT_ROLE_OUTPUT, reduction.type, 0);
     reduction.map = merge->routine = element_routine(arena, partial);
     merge->traits = BRT_TRAIT_REDUCES;
@@ -77,13 +85,16 @@ static void schedule_reduction(Arena *arena, Diagnostics *diag, Kernel *kernel)
     if (!analyse_reduction(arena, diag, kernel, &reduction))
         return;
     schedule_passes(arena, kernel, &reduction);
-    kernel_remark(arena, kernel, "%s",
-                  reduction.ops         ? "maps each element, then combines in a tree with wide loads"
-                  : reduction.is_serial ? "folds one element after another, since the body is not associative"
-                                        : "folds in a tree that keeps the order; a body of the form r += f(a) would be faster");
+    kernel_remark(
+        arena, kernel, "%s",
+        reduction.ops ? "maps each element, then combines in a tree with wide loads"
+        : reduction.is_serial
+            ? "folds one element after another, since the body is not associative"
+            : "folds in a tree that keeps the order; a body of the form r += f(a) would be faster");
     if (!reduction.maps_nothing)
         kernel->merge = merge_kernel(arena, kernel, reduction);
-    if (reduction.input && kernel->parameters.count == 2 && !(kernel->traits & BRT_TRAIT_POSITION)) {
+    if (reduction.input && kernel->parameters.count == 2 &&
+        !(kernel->traits & BRT_TRAIT_POSITION)) {
         kernel->apply = apply_kernel(arena, kernel, &reduction);
         collect_facts(kernel->apply);
         add_plain(arena, kernel->apply, kernel->apply->routine);

@@ -5,7 +5,8 @@
 
 static Value *is_own(Builder *b, unsigned axis)
 {
-    return ir_binary(b, OP_LE, ir_leaf(b, IR_GIVEN, LONG, GIVEN_OWN_X + axis), ir_position(b)[axis]);
+    return ir_binary(b, OP_LE, ir_leaf(b, IR_GIVEN, LONG, GIVEN_OWN_X + axis),
+                     ir_position(b)[axis]);
 }
 
 static Value *guard_store(Copier *c, const Value *old)
@@ -22,7 +23,8 @@ static Value *guard_store(Copier *c, const Value *old)
 }
 
 /* An index expression again, at another position and counter. */
-static Value *recompute(Builder *b, const Value *value, Value *const position[MAX_RANK], Value *counter)
+static Value *recompute(Builder *b, const Value *value, Value *const position[MAX_RANK],
+                        Value *counter)
 {
     if (value->opcode == IR_POSITION || value->opcode == IR_PHI)
         return value->opcode == IR_PHI ? counter : position[value->index];
@@ -36,15 +38,18 @@ static Value *recompute(Builder *b, const Value *value, Value *const position[MA
 
 void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop)
 {
-    *loop = (SharedLoop){.instance = instance_of(b->arena, ir_copy(b->arena, routine, guard_store, NULL), false)};
+    *loop = (SharedLoop){
+        .instance = instance_of(b->arena, ir_copy(b->arena, routine, guard_store, NULL), false)};
     loop->instance.given = loop->given;
     loop->found = find_gather_loop(b->arena, loop->instance.routine, loop->instance.variance);
     loop->copies = NEW_ARRAY(b->arena, const Memory **, loop->found.loads.count);
     Counter counter = loop->found.counter;
     Value *const nowhere[MAX_RANK] = {NULL};
     loop->first = recompute(b, counter.phi->operands[0], nowhere, NULL);
-    Value *end = ir_offset(b, ir_convert(b, LONG, recompute(b, counter.bound, nowhere, NULL)), counter.includes_bound);
-    loop->rounds = ir_binary(b, OP_MAX, ir_exact(b, OP_SUB, end, ir_convert(b, LONG, loop->first)), ir_integer(b, LONG, 0));
+    Value *end = ir_offset(b, ir_convert(b, LONG, recompute(b, counter.bound, nowhere, NULL)),
+                           counter.includes_bound);
+    loop->rounds = ir_binary(b, OP_MAX, ir_exact(b, OP_SUB, end, ir_convert(b, LONG, loop->first)),
+                             ir_integer(b, LONG, 0));
 }
 
 size_t shared_bytes(const SharedLoop *loop, unsigned axis)
@@ -60,7 +65,9 @@ void allocate_copies(Builder *b, SharedLoop *loop, size_t index, Space space, in
     const Memory *source = loop->found.loads.items[index].load->memory;
     loop->copies[index] = NEW_ARRAY(b->arena, const Memory *, source->element->width);
     for (unsigned f = 0; f < source->element->width; f++)
-        loop->copies[index][f] = scratch_memory(b, source->name, space, numeric_type(scalar_in_memory(source->element->fields[f].scalar), 1), length);
+        loop->copies[index][f] = scratch_memory(
+            b, source->name, space,
+            numeric_type(scalar_in_memory(source->element->fields[f].scalar), 1), length);
 }
 
 int shared_index(const SharedLoop *loop, const Value *load)
@@ -73,7 +80,8 @@ int shared_index(const SharedLoop *loop, const Value *load)
 
 Value *inside_domain(Builder *b, unsigned axis, Value *origin, int64_t extent)
 {
-    Value *end = ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_ORIGIN, axis), geometry(b, BRT_SLOT_COUNT, axis));
+    Value *end =
+        ir_exact(b, OP_ADD, geometry(b, BRT_SLOT_ORIGIN, axis), geometry(b, BRT_SLOT_COUNT, axis));
     return ir_binary(b, OP_MIN, origin, ir_offset(b, end, -extent));
 }
 
@@ -89,14 +97,17 @@ static void subscripts_at(Builder *b, const Fetch *fetch, int64_t step, Value *s
     const Value *load = fetch->shared->load;
     Value *first = fetch->loop->first, *position[MAX_RANK];
     for (unsigned d = 0; d < MAX_RANK; d++)
-        position[d] = ir_offset(b, fetch->position[d], d == fetch->shared->axis && !fetch->along_rounds ? step : 0);
-    Value *counter = ir_binary(b, OP_ADD, ir_binary(b, OP_ADD, first, ir_convert(b, first->type, fetch->round)),
-                               ir_integer(b, first->type, fetch->along_rounds ? step : 0));
+        position[d] = ir_offset(b, fetch->position[d],
+                                d == fetch->shared->axis && !fetch->along_rounds ? step : 0);
+    Value *counter =
+        ir_binary(b, OP_ADD, ir_binary(b, OP_ADD, first, ir_convert(b, first->type, fetch->round)),
+                  ir_integer(b, first->type, fetch->along_rounds ? step : 0));
     for (unsigned d = 0; d < load->count; d++)
         subscripts[d] = recompute(b, load->operands[d], position, counter);
 }
 
-static Value *clamped_element(Builder *b, const Memory *memory, Value *subscripts[MAX_RANK], unsigned from)
+static Value *clamped_element(Builder *b, const Memory *memory, Value *subscripts[MAX_RANK],
+                              unsigned from)
 {
     for (unsigned d = from; d < memory->rank; d++)
         subscripts[d] = clamped(b, memory, d, subscripts[d]);
@@ -109,31 +120,39 @@ static Value **fetch_apart(Builder *b, const Fetch *fetch, unsigned length)
     Value **elements[BRT_CPU_LANES], *subscripts[MAX_RANK];
     for (unsigned i = 0; i < length; i++) {
         subscripts_at(b, fetch, i, subscripts);
-        elements[i] = read_run(b, (Run){memory, clamped_element(b, memory, subscripts, 0), 1, 1, false});
+        elements[i] =
+            read_run(b, (Run){memory, clamped_element(b, memory, subscripts, 0), 1, 1, false});
     }
     return pack_elements(b, memory, elements, length);
 }
 
-Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared, Value *const position[MAX_RANK],
-                     Value *round, bool along_rounds, unsigned length, bool needs_alignment)
+Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared,
+                     Value *const position[MAX_RANK], Value *round, bool along_rounds,
+                     unsigned length, bool needs_alignment)
 {
     const Fetch fetch = {loop, shared, position, round, along_rounds};
     const Memory *memory = shared->load->memory;
-    if (!(along_rounds ? shared->follows_counter : shared->follows_position) || memory->element->width > 1)
+    if (!(along_rounds ? shared->follows_counter : shared->follows_position) ||
+        memory->element->width > 1)
         return fetch_apart(b, &fetch, length);
 
     Value *subscripts[MAX_RANK];
     subscripts_at(b, &fetch, 0, subscripts);
-    Value *fits = run_fits(b, memory, subscripts[0], length), *element = clamped_element(b, memory, subscripts, 1);
+    Value *fits = run_fits(b, memory, subscripts[0], length),
+          *element = clamped_element(b, memory, subscripts, 1);
     if (needs_alignment) {
-        Value *start = ir_exact(b, OP_ADD, element, ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0));
-        Value *skew = ir_binary(b, OP_AND, ir_convert(b, INT, start), ir_integer(b, INT, length - 1));
+        Value *start =
+            ir_exact(b, OP_ADD, element, ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0));
+        Value *skew =
+            ir_binary(b, OP_AND, ir_convert(b, INT, start), ir_integer(b, INT, length - 1));
         fits = ir_binary(b, OP_AND, fits, ir_binary(b, OP_EQ, skew, ir_integer(b, INT, 0)));
     }
     Scalar scalar = scalar_in_memory(memory->element->fields[0].scalar);
     Variable *vector = ir_variable(b, memory->name, ir_constant(b, scalar, length, (Number){0}));
     ir_if(b, fits);
-    ir_set(b, vector, read_vector(b, memory, element, length, needs_alignment ? ALIGNED_TO_VECTOR : ALIGNED_TO_SCALAR));
+    ir_set(b, vector,
+           read_vector(b, memory, element, length,
+                       needs_alignment ? ALIGNED_TO_VECTOR : ALIGNED_TO_SCALAR));
     ir_else(b);
     Value **fields = fetch_apart(b, &fetch, length);
     ir_set(b, vector, fields[0]);
@@ -142,7 +161,8 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
     return fields;
 }
 
-void widen_rounds(Widener *w, SharedLoop *loop, CarriedList carried, Region region, Value *count, unsigned unroll)
+void widen_rounds(Widener *w, SharedLoop *loop, CarriedList carried, Region region, Value *count,
+                  unsigned unroll)
 {
     Builder *b = w->b;
     Value *one = ir_integer(b, INT, 1);

@@ -38,10 +38,12 @@ Value *inside_domain(Builder *b, unsigned axis, Value *origin, int64_t extent);
 
 /* What a shared load gives at `length` consecutive positions, or rounds: a vector for each field.
    Any position and round is safe. */
-Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared, Value *const position[MAX_RANK],
-                     Value *round, bool along_rounds, unsigned length, bool needs_alignment);
+Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared,
+                     Value *const position[MAX_RANK], Value *round, bool along_rounds,
+                     unsigned length, bool needs_alignment);
 
 /* The loop's body, `count` times. */
-void widen_rounds(Widener *w, SharedLoop *loop, CarriedList carried, Region region, Value *count, unsigned unroll);
+void widen_rounds(Widener *w, SharedLoop *loop, CarriedList carried, Region region, Value *count,
+                  unsigned unroll);
 
 #endif

@@ -5,7 +5,7 @@
 #include "schedule/shared_loop.h"
 
 enum {
-    CHUNK = 4,              /* scalars in one access */
+    CHUNK = 4, /* scalars in one access */
     LOCAL_BYTES = 40 << 10,
     MOST_BLOCK = 16,
 };
@@ -34,8 +34,9 @@ static Value *place_in_row(Builder *b, const Stages *s, Value *position)
 {
     Value *within = ir_binary(b, OP_AND, position, number(b, s->side - 1));
     Value *seat = ir_exact(b, OP_DIV, position, number(b, s->side));
-    Value *chunk = add_scaled(b, ir_binary(b, OP_AND, within, number(b, CHUNK - 1)),
-                              ir_exact(b, OP_DIV, within, number(b, CHUNK)), number(b, chunk_start(s, 1)));
+    Value *chunk =
+        add_scaled(b, ir_binary(b, OP_AND, within, number(b, CHUNK - 1)),
+                   ir_exact(b, OP_DIV, within, number(b, CHUNK)), number(b, chunk_start(s, 1)));
     return add_scaled(b, chunk, seat, number(b, CHUNK));
 }
 
@@ -56,15 +57,24 @@ static Parcels fetch_block(Builder *b, const Stages *s, Value *first_round)
         bool along_rounds = shared->follows_counter && !shared->follows_position;
         Value *chunks = number(b, (along_rounds ? s->block : s->extent) / CHUNK);
         for (int64_t at = 0; at < s->block * s->extent / CHUNK; at += BRT_WORK_GROUP) {
-            Value *along = ir_exact(b, OP_MUL, ir_binary(b, OP_AND, s->id, ir_offset(b, chunks, -1)), number(b, CHUNK));
-            Value *across = ir_offset(b, ir_exact(b, OP_DIV, s->id, chunks), at / chunks->number.integer);
-            Value *round = along_rounds ? along : across, *offset = along_rounds ? across : along, *position[MAX_RANK];
+            Value *along = ir_exact(
+                b, OP_MUL, ir_binary(b, OP_AND, s->id, ir_offset(b, chunks, -1)), number(b, CHUNK));
+            Value *across =
+                ir_offset(b, ir_exact(b, OP_DIV, s->id, chunks), at / chunks->number.integer);
+            Value *round = along_rounds ? along : across, *offset = along_rounds ? across : along,
+                  *position[MAX_RANK];
             for (unsigned d = 0; d < MAX_RANK; d++)
-                position[d] = d == shared->axis ? ir_exact(b, OP_ADD, s->corner[d], ir_convert(b, LONG, offset)) : s->corner[d];
-            Value **fields = fetch_shared(b, &s->loop, shared, position, ir_binary(b, OP_ADD, ir_convert(b, INT, first_round), round),
-                                          along_rounds, CHUNK, true);
-            vec_push(b->arena, parcels, (Parcel){(size_t)(shared - s->loop.found.loads.items),
-                                                 add_scaled(b, place_in_row(b, s, offset), round, number(b, s->pitch)), fields, along_rounds});
+                position[d] = d == shared->axis
+                                  ? ir_exact(b, OP_ADD, s->corner[d], ir_convert(b, LONG, offset))
+                                  : s->corner[d];
+            Value **fields =
+                fetch_shared(b, &s->loop, shared, position,
+                             ir_binary(b, OP_ADD, ir_convert(b, INT, first_round), round),
+                             along_rounds, CHUNK, true);
+            vec_push(b->arena, parcels,
+                     (Parcel){(size_t)(shared - s->loop.found.loads.items),
+                              add_scaled(b, place_in_row(b, s, offset), round, number(b, s->pitch)),
+                              fields, along_rounds});
         }
     }
     return parcels;
@@ -74,10 +84,12 @@ static void deliver(Builder *b, const Stages *s, Parcels parcels, Value *buffer)
 {
     vec_each (parcel, parcels) {
         Value *place = ir_exact(b, OP_ADD, buffer, parcel->place);
-        for (unsigned f = 0; f < s->loop.found.loads.items[parcel->load].load->memory->element->width; f++) {
+        for (unsigned f = 0;
+             f < s->loop.found.loads.items[parcel->load].load->memory->element->width; f++) {
             const Memory *copy = s->loop.copies[parcel->load][f];
             for (int i = 0; i < CHUNK && parcel->along_rounds; i++)
-                write_vector(b, copy, ir_offset(b, place, i * s->pitch), ir_lane(b, parcel->fields[f], number(b, i)));
+                write_vector(b, copy, ir_offset(b, place, i * s->pitch),
+                             ir_lane(b, parcel->fields[f], number(b, i)));
             if (!parcel->along_rounds)
                 write_vector(b, copy, place, parcel->fields[f]);
         }
@@ -92,14 +104,19 @@ static Value **load_staged(Widener *w, const Value *load, Copy copy)
     int index = shared_index(&s->loop, load);
     if (index < 0)
         return NULL;
-    unsigned axis = s->loop.found.loads.items[index].axis, within = axis ? copy.y : copy.x, width = load->memory->element->width;
-    Value *row = add_scaled(b, add_scaled(b, s->buffer, s->seat[axis], number(b, CHUNK)), s->loop.round, number(b, s->pitch));
+    unsigned axis = s->loop.found.loads.items[index].axis, within = axis ? copy.y : copy.x,
+             width = load->memory->element->width;
+    Value *row = add_scaled(b, add_scaled(b, s->buffer, s->seat[axis], number(b, CHUNK)),
+                            s->loop.round, number(b, s->pitch));
     Value **fields = NEW_ARRAY(b->arena, Value *, width);
     for (unsigned f = 0; f < width; f++) {
         /* Reads of writable memory are not merged, so each chunk's first copy reads it for all. */
         Copy before = {copy.x - (axis == 0), copy.y - (axis == 1)};
-        Value *chunk = within % CHUNK ? slot_of(w, load, before)->fields[f]->operands[0]
-                                      : read_vector(b, s->loop.copies[index][f], ir_offset(b, row, chunk_start(s, within / CHUNK)), CHUNK, ALIGNED_TO_VECTOR);
+        Value *chunk = within % CHUNK
+                           ? slot_of(w, load, before)->fields[f]->operands[0]
+                           : read_vector(b, s->loop.copies[index][f],
+                                         ir_offset(b, row, chunk_start(s, within / CHUNK)), CHUNK,
+                                         ALIGNED_TO_VECTOR);
         fields[f] = ir_lane(b, chunk, number(b, within % CHUNK));
     }
     return fields;
@@ -123,26 +140,33 @@ static void widen_staged_loop(Widener *w, Region region)
     Value *done = ir_end_for(b, blocks);
 
     s->buffer = ir_get(b, buffer);
-    widen_rounds(w, &s->loop, carried, region, ir_convert(b, INT, ir_exact(b, OP_SUB, s->loop.rounds, done)), 1);
+    widen_rounds(w, &s->loop, carried, region,
+                 ir_convert(b, INT, ir_exact(b, OP_SUB, s->loop.rounds, done)), 1);
     read_carried(w, carried);
 }
 
 /* 32 work-items in a row of ids form 8 columns by 4 rows, which read the fewest distinct chunks. */
 static void take_seat(Builder *b, Stages *s)
 {
-    Value *id = s->id = ir_binary(b, OP_AND, ir_convert(b, INT, work_item(b, "get_local_id", 0)), number(b, BRT_WORK_GROUP - 1));
-    s->seat[0] = ir_binary(b, OP_OR, ir_binary(b, OP_AND, id, number(b, 7)), ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 2)), number(b, 8)));
-    s->seat[1] = ir_binary(b, OP_OR, ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 3)), number(b, 3)),
-                           ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 4)), number(b, 12)));
+    Value *id = s->id = ir_binary(b, OP_AND, ir_convert(b, INT, work_item(b, "get_local_id", 0)),
+                                  number(b, BRT_WORK_GROUP - 1));
+    s->seat[0] =
+        ir_binary(b, OP_OR, ir_binary(b, OP_AND, id, number(b, 7)),
+                  ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 2)), number(b, 8)));
+    s->seat[1] = ir_binary(
+        b, OP_OR, ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 3)), number(b, 3)),
+        ir_binary(b, OP_AND, ir_binary(b, OP_SHR, id, number(b, 4)), number(b, 12)));
 }
 
 Routine *grid_of_stages(Arena *arena, const Routine *routine, Tile tile)
 {
     Builder builder = ir_begin(arena), *b = &builder;
-    Stages s = {.side = tile.width, .extent = (int64_t)tile.width * BRT_STAGED_SIDE, .block = MOST_BLOCK};
+    Stages s = {
+        .side = tile.width, .extent = (int64_t)tile.width * BRT_STAGED_SIDE, .block = MOST_BLOCK};
     begin_shared_loop(b, routine, &s.loop);
     s.pitch = s.extent + CHUNK;
-    while (2 * s.block * s.pitch * (int64_t)(shared_bytes(&s.loop, 0) + shared_bytes(&s.loop, 1)) > LOCAL_BYTES)
+    while (2 * s.block * s.pitch * (int64_t)(shared_bytes(&s.loop, 0) + shared_bytes(&s.loop, 1)) >
+           LOCAL_BYTES)
         s.block /= 2;
     if (s.block * s.extent < (int64_t)CHUNK * BRT_WORK_GROUP)
         return NULL;
@@ -154,9 +178,11 @@ Routine *grid_of_stages(Arena *arena, const Routine *routine, Tile tile)
     Value *origin[MAX_RANK] = {NULL, NULL, s.corner[2], s.corner[3]};
     for (unsigned axis = 0; axis < 2; axis++) {
         Value *own = s.loop.given[GIVEN_OWN_X + axis] =
-            add_scaled(b, geometry(b, BRT_SLOT_START, axis), work_item(b, "get_group_id", axis), ir_integer(b, LONG, s.extent));
+            add_scaled(b, geometry(b, BRT_SLOT_START, axis), work_item(b, "get_group_id", axis),
+                       ir_integer(b, LONG, s.extent));
         s.corner[axis] = inside_domain(b, axis, own, s.extent);
-        origin[axis] = add_scaled(b, s.corner[axis], ir_convert(b, LONG, s.seat[axis]), ir_integer(b, LONG, s.side));
+        origin[axis] = add_scaled(b, s.corner[axis], ir_convert(b, LONG, s.seat[axis]),
+                                  ir_integer(b, LONG, s.side));
     }
     s.loop.given[GIVEN_MAY_STORE] = ir_integer(b, BOOL, true);
     Instance *instance = &s.loop.instance;

@@ -18,7 +18,8 @@ void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routin
 
 static void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover)
 {
-    add_schedule(arena, kernel, plan, cover->tile, (plan == BRT_PLAN_LANES ? grid_of_chunks : grid_of_tiles)(arena, cover));
+    add_schedule(arena, kernel, plan, cover->tile,
+                 (plan == BRT_PLAN_LANES ? grid_of_chunks : grid_of_tiles)(arena, cover));
 }
 
 void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance, Tile tile)
@@ -40,7 +41,8 @@ static unsigned width_for(const Kernel *kernel, unsigned bytes)
 {
     unsigned width = 1, largest = 1;
     vec_each (parameter, kernel->parameters) {
-        if (parameter->role != BRT_ROLE_INPUT && (kernel->traits & BRT_TRAIT_REDUCES || parameter->role != BRT_ROLE_OUTPUT))
+        if (parameter->role != BRT_ROLE_INPUT &&
+            (kernel->traits & BRT_TRAIT_REDUCES || parameter->role != BRT_ROLE_OUTPUT))
             continue;
         while (width * parameter->type->size % bytes)
             width *= 2;
@@ -54,7 +56,8 @@ static unsigned width_for(const Kernel *kernel, unsigned bytes)
 
 static bool is_affordable(const Routine *routine, Tile tile)
 {
-    return can_widen(routine) && (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;
+    return can_widen(routine) &&
+           (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;
 }
 
 Tile gpu_tile(const Kernel *kernel, const Routine *routine)
@@ -66,7 +69,8 @@ Tile gpu_tile(const Kernel *kernel, const Routine *routine)
 Tile cpu_tile(const Kernel *kernel, const Routine *routine)
 {
     /* Whole cache lines can be written without being read first. */
-    unsigned width = kernel->traits & (BRT_TRAIT_LOOPS | BRT_TRAIT_REDUCES) ? 1 : width_for(kernel, CACHE_LINE);
+    unsigned width =
+        kernel->traits & (BRT_TRAIT_LOOPS | BRT_TRAIT_REDUCES) ? 1 : width_for(kernel, CACHE_LINE);
     Tile tile = {width < BRT_CPU_LANES ? BRT_CPU_LANES : width, 1, BRT_CPU_LANES};
     return is_affordable(routine, tile) ? tile : ONE_INSTANCE;
 }
@@ -75,9 +79,9 @@ Tile cpu_tile(const Kernel *kernel, const Routine *routine)
 typedef struct {
     const Variance *variance;
     unsigned size;
-    unsigned carried;        /* varying phis of loops */
-    unsigned neighbours;     /* loads at fixed offsets from the position */
-    const Site *scattered;   /* an access whose lanes are not side by side */
+    unsigned carried;      /* varying phis of loops */
+    unsigned neighbours;   /* loads at fixed offsets from the position */
+    const Site *scattered; /* an access whose lanes are not side by side */
     bool has_varying_access, diverges, transposes;
 } Profile;
 
@@ -139,7 +143,8 @@ static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     } else if (profile.size <= LIGHT && !profile.diverges && !profile.has_varying_access) {
         tile = (Tile){4, 1, 1};
         gain = "sharing their loops and loads";
-    } else if (profile.size <= LIGHT && profile.diverges && !profile.has_varying_access && kernel->position_bits[1]) {
+    } else if (profile.size <= LIGHT && profile.diverges && !profile.has_varying_access &&
+               kernel->position_bits[1]) {
         tile = (Tile){1, 4, 1};
         gain = "one after another";
     }
@@ -151,23 +156,29 @@ static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, tile);
     for (size_t i = first; shares_loops && i < kernel->schedules.count; i++)
         ir_walk(kernel->schedules.items[i].routine, unroll_innermost, NULL);
-    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height, gain);
+    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height,
+                  gain);
 }
 
 static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
 {
     Tile tile = cpu_tile(kernel, instance.routine);
     /* A short chain of dependent operations leaves the processor idle, unless there are several. */
-    if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges && !profile.scattered && profile.size <= LIGHT)
+    if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges &&
+        !profile.scattered && profile.size <= LIGHT)
         tile.width = 4 * BRT_CPU_LANES / profile.carried;
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
-                      can_widen(instance.routine) ? "the kernel is too large" : "it has local arrays, atomic updates or printf");
+                      can_widen(instance.routine)
+                          ? "the kernel is too large"
+                          : "it has local arrays, atomic updates or printf");
     else
-        kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width, profile.diverges ? ", with masks in loops" : "");
+        kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width,
+                      profile.diverges ? ", with masks in loops" : "");
     if (tile.lanes > 1 && profile.scattered)
-        kernel_remark(arena, kernel, "line %u: neighbouring instances do not use neighbouring elements of '%s'",
+        kernel_remark(arena, kernel,
+                      "line %u: neighbouring instances do not use neighbouring elements of '%s'",
                       profile.scattered->shown.line, profile.scattered->shown.array);
 }
 
@@ -183,15 +194,19 @@ static bool add_stencil(Arena *arena, Kernel *kernel, Instance rolled)
 {
     Instance unrolled = instance_of(arena, unroll_short_loops(arena, rolled.routine), false);
     Profile profile = profile_of(&unrolled);
-    const Tile gpu = {4, 4, 1}, row = {BRT_CPU_LANES, 1, BRT_CPU_LANES}, cpu = {BRT_CPU_LANES, profile.transposes ? 16 : 2, BRT_CPU_LANES};
-    if ((profile.neighbours < 2 && !profile.transposes) || profile.diverges || !is_affordable(unrolled.routine, gpu))
+    const Tile gpu = {4, 4, 1}, row = {BRT_CPU_LANES, 1, BRT_CPU_LANES},
+               cpu = {BRT_CPU_LANES, profile.transposes ? 16 : 2, BRT_CPU_LANES};
+    if ((profile.neighbours < 2 && !profile.transposes) || profile.diverges ||
+        !is_affordable(unrolled.routine, gpu))
         return false;
     unrolled.load = load_neighbour;
     ir_walk(unrolled.routine, mark_chunked, kernel);
     kernel->traits |= profile.transposes ? BRT_TRAIT_TRANSPOSES : 0;
     add_cover(arena, kernel, BRT_PLAN_WIDE, &(Cover){gpu, unrolled, rolled, {ONE_INSTANCE}});
     add_cover(arena, kernel, BRT_PLAN_LANES, &(Cover){cpu, unrolled, rolled, {row, ONE_INSTANCE}});
-    kernel_remark(arena, kernel, "gathers at fixed offsets: away from the edges, tiles of %ux%u (GPU) and %ux%u (CPU) share loads and need no clamps",
+    kernel_remark(arena, kernel,
+                  "gathers at fixed offsets: away from the edges, tiles of %ux%u (GPU) and %ux%u "
+                  "(CPU) share loads and need no clamps",
                   gpu.width, gpu.height, cpu.width, cpu.height);
     return true;
 }
@@ -202,28 +217,39 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
     GatherLoop found = find_gather_loop(arena, instance.routine, instance.variance);
     const Tile small = {4, 4, 1}, large = {8, 8, 1};
     if (found.loop && (found.carried > MOST_CARRIED || !is_affordable(instance.routine, large)))
-        found = (GatherLoop){.obstacle = "it is too large, or has local arrays, atomic updates or printf"};
+        found = (GatherLoop){.obstacle =
+                                 "it is too large, or has local arrays, atomic updates or printf"};
     if (!found.loop) {
         if (profile.has_varying_access)
             kernel_remark(arena, kernel, "no tiles, since %s", found.obstacle);
         return;
     }
-    add_schedule(arena, kernel, BRT_PLAN_STAGED, small, grid_of_stages(arena, instance.routine, small));
+    add_schedule(arena, kernel, BRT_PLAN_STAGED, small,
+                 grid_of_stages(arena, instance.routine, small));
     if (found.carried <= 1 && profile.size <= LIGHT / 2)
-        add_schedule(arena, kernel, BRT_PLAN_STAGED, large, grid_of_stages(arena, instance.routine, large));
+        add_schedule(arena, kernel, BRT_PLAN_STAGED, large,
+                     grid_of_stages(arena, instance.routine, large));
     Schedule gpu = vec_last(kernel->schedules);
     if (gpu.plan == BRT_PLAN_STAGED)
-        kernel_remark(arena, kernel, "GPU: tiles of %ux%u in registers, and %zu gathers staged through local memory", gpu.block[0], gpu.block[1], found.loads.count);
+        kernel_remark(
+            arena, kernel,
+            "GPU: tiles of %ux%u in registers, and %zu gathers staged through local memory",
+            gpu.block[0], gpu.block[1], found.loads.count);
     else
-        kernel_remark(arena, kernel, "GPU: no tiles, since the loop's gathers would not fit in local memory");
+        kernel_remark(arena, kernel,
+                      "GPU: no tiles, since the loop's gathers would not fit in local memory");
 
     /* Twelve of AVX2's sixteen registers, or twenty-four of AVX-512's thirty-two. */
     Tile tile = {BRT_CPU_LANES, MOST_CARRIED / (found.carried ? found.carried : 1), BRT_CPU_LANES};
-    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile, grid_of_panels(arena, instance.routine, tile));
+    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile,
+                 grid_of_panels(arena, instance.routine, tile));
     if (vec_last(kernel->schedules).plan == BRT_PLAN_PANELS)
-        kernel_remark(arena, kernel, "CPU: tiles of %ux%u in registers, over panels packed for the cache", tile.width, tile.height);
+        kernel_remark(arena, kernel,
+                      "CPU: tiles of %ux%u in registers, over panels packed for the cache",
+                      tile.width, tile.height);
     tile.width *= AVX512_COPIES;
-    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile, grid_of_panels(arena, instance.routine, tile));
+    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile,
+                 grid_of_panels(arena, instance.routine, tile));
 }
 
 void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)

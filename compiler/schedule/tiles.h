@@ -9,7 +9,8 @@
 void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routine *routine);
 
 /* Schedules with tiles of one row. */
-void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance, Tile tile);
+void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance,
+                          Tile tile);
 
 /* The tiles that move the kernel's own elements best. */
 Tile gpu_tile(const Kernel *kernel, const Routine *routine);

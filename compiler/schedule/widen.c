@@ -81,7 +81,9 @@ static Value *operand_for(Widener *w, const Value *user, const Value *old, Copy 
 Value *position_of(Widener *w, unsigned dimension, Copy copy)
 {
     return ir_offset(w->b, w->origin[dimension],
-                     dimension == 0 ? copy.x * w->tile.lanes : dimension == 1 ? copy.y : 0);
+                     dimension == 0   ? copy.x * w->tile.lanes
+                     : dimension == 1 ? copy.y
+                                      : 0);
 }
 
 static Value *widen_value(Widener *w, const Value *old, Copy copy)
@@ -165,7 +167,8 @@ static void widen_if(Widener *w, const Value *branch, Region region)
         Value *taken = arm ? ir_not(b, condition) : condition;
         if (diverges) {
             inner.mask = within_mask(w, region, taken);
-            ir_if(b, ir_is_cheap(branch->blocks[arm]) ? ir_integer(b, BOOL, true) : ir_any(b, inner.mask));
+            ir_if(b, ir_is_cheap(branch->blocks[arm]) ? ir_integer(b, BOOL, true)
+                                                      : ir_any(b, inner.mask));
         } else if (arm) {
             ir_else(b);
         } else {
@@ -186,7 +189,8 @@ static void widen_loop(Widener *w, const Value *loop, Region region)
     Variable *active = NULL;
     if (lanes_of(w, loop->operands[0]) > 1)
         active = ir_variable(b, "active",
-                             region.mask ? region.mask : ir_constant(b, BOOL, w->tile.lanes, (Number){true}));
+                             region.mask ? region.mask
+                                         : ir_constant(b, BOOL, w->tile.lanes, (Number){true}));
     ir_loop(b);
     read_carried(w, list);
     if (active)
@@ -222,7 +226,8 @@ static void widen_apart(Widener *w, const Value *construct, Region region)
 
 static bool only_guards_stores(const Value *construct)
 {
-    bool guards = construct->opcode == IR_IF && !construct->phis.count && !construct->blocks[1]->values.count;
+    bool guards =
+        construct->opcode == IR_IF && !construct->phis.count && !construct->blocks[1]->values.count;
     vec_each (value, construct->blocks[0]->values)
         guards = guards && !ir_is_control(*value);
     return guards;
@@ -235,7 +240,8 @@ static void widen_control(Widener *w, const Value *construct, Region region)
     Region apart = distinct_copies(w, condition, region);
     if (construct == w->instance->loop) {
         w->instance->widen_loop(w, region);
-    } else if (w->tile.lanes == 1 && apart.end.x - apart.first.x > 1 && only_guards_stores(construct)) {
+    } else if (w->tile.lanes == 1 && apart.end.x - apart.first.x > 1 &&
+               only_guards_stores(construct)) {
         /* Mostly all copies pass such a test, and then their stores can be one. */
         Value *all = ir_integer(b, BOOL, true);
         region_each (copy, apart)
@@ -283,6 +289,7 @@ Values *widen(Builder *b, const Instance *instance, Tile tile, Value *const orig
     Values *results = NEW_ARRAY(b->arena, Values, whole.end.x);
     for (unsigned x = 0; x < whole.end.x; x++)
         vec_each (result, routine->results)
-            vec_push(b->arena, results[x], ir_splat(b, widened(&w, *result, (Copy){x, 0}), tile.lanes));
+            vec_push(b->arena, results[x],
+                     ir_splat(b, widened(&w, *result, (Copy){x, 0}), tile.lanes));
     return results;
 }

@@ -44,7 +44,8 @@ typedef struct {
 
 /* neighbours.c. An Instance.load for tiles that are interior. */
 Value **load_neighbour(Widener *w, const Value *load, Copy copy);
-Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile, Value *const origin[MAX_RANK]);
+Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile,
+                        Value *const origin[MAX_RANK]);
 
 Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers);
 

@@ -66,7 +66,9 @@ static void test_devices()
     EXPECT(count >= 1 && !getDevices("abacus", &old_count) && old_count == 0);
     Device *old = useDevices(devices + count - 1, 1, &old_count);
     Stream<int> fresh(2, sizes);
-    EXPECT(old_count == 1 && strcmp(fresh.getDevices(&owners)->getType(), devices[count - 1].getType()) == 0 && owners == 1);
+    EXPECT(old_count == 1 &&
+           strcmp(fresh.getDevices(&owners)->getType(), devices[count - 1].getType()) == 0 &&
+           owners == 1);
     useDevices(old, 1, 0);
 }
 

@@ -24,7 +24,7 @@ template <class T> stream iterated(const stream &fresh, T first, T end)
 
 class iter : public stream
 {
-  public:
+public:
     /* The sizes, slowest first, end in -1; then come the first value's components and the end's. */
     iter(StreamType type, int slowest, ...)
     {
@@ -100,14 +100,35 @@ inline int64 microseconds()
 using brook::getSentinel;
 typedef brook::stream __BRTStream;
 
-inline float finite_float(double x) { return __builtin_isfinite(x) != 0; }
-inline float isinf_float(double x) { return __builtin_isinf(x) != 0; }
-inline float isnan_float(double x) { return __builtin_isnan(x) != 0; }
+inline float finite_float(double x)
+{
+    return __builtin_isfinite(x) != 0;
+}
+inline float isinf_float(double x)
+{
+    return __builtin_isinf(x) != 0;
+}
+inline float isnan_float(double x)
+{
+    return __builtin_isnan(x) != 0;
+}
 
 /* malloc already aligns to a float4. */
-inline void *brmalloc(size_t size) { return malloc(size); }
-inline void *brcalloc(size_t count, size_t size) { return calloc(count, size); }
-inline void *brrealloc(void *memory, size_t size) { return realloc(memory, size); }
-inline void brfree(void *memory) { free(memory); }
+inline void *brmalloc(size_t size)
+{
+    return malloc(size);
+}
+inline void *brcalloc(size_t count, size_t size)
+{
+    return calloc(count, size);
+}
+inline void *brrealloc(void *memory, size_t size)
+{
+    return realloc(memory, size);
+}
+inline void brfree(void *memory)
+{
+    free(memory);
+}
 
 #endif

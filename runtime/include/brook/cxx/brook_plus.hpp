@@ -29,25 +29,26 @@ namespace plus_names
 
 class Device
 {
-  public:
+public:
     explicit Device(brt_device *device = 0) : device_(device) {}
     const char *getType() const { return brt_device_is_gpu(device_) ? "cal" : "cpu"; }
     const char *getBindings() const { return ""; }
     operator brt_device *() const { return device_; }
 
-  private:
+private:
     brt_device *device_;
 };
 
 class DeviceList
 {
-  public:
+public:
     /* "cal" means the GPUs, or the CPU where there is none. */
     explicit DeviceList(const char *type) : count_(0)
     {
         bool wants_gpus = strcmp(type, "cal") == 0 && brt_device_is_gpu(brt_device_at(0));
         for (unsigned i = 0; i < brt_device_count() && count_ < capacity; i++)
-            if (strcmp(type, "all") == 0 || (brt_device_is_gpu(brt_device_at(i)) != 0) == wants_gpus)
+            if (strcmp(type, "all") == 0 ||
+                (brt_device_is_gpu(brt_device_at(i)) != 0) == wants_gpus)
                 devices_[count_++] = Device(brt_device_at(i));
     }
 
@@ -58,7 +59,7 @@ class DeviceList
         return count_ ? devices_ : 0;
     }
 
-  private:
+private:
     enum { capacity = 64 };
     Device devices_[capacity];
     unsigned count_;
@@ -100,7 +101,7 @@ inline Device *useDevices(Device *devices, unsigned count, unsigned *old_count)
 
 template <class T> class Stream : public stream
 {
-  public:
+public:
     /* The sizes are fastest first. There is no Direct3D to share with, so `interop` is ignored. */
     Stream(unsigned short rank, const unsigned *sizes, const char * /*interop*/ = 0)
         : stream(adopt(declare(element<T>::type(), rank, sizes, true)))
@@ -115,14 +116,14 @@ template <class T> class Stream : public stream
 
 class KernelInterface
 {
-  public:
+public:
     /* Both hold for this thread's next call of the kernel. */
     void domainOffset(uint4 offset) const { brt_set_next_offset(kernel_, offset); }
     void domainSize(uint4 size) const { brt_set_next_size(kernel_, size); }
 
     BRT_CONSTEXPR explicit KernelInterface(const brt_kernel *kernel) : kernel_(kernel) {}
 
-  private:
+private:
     const brt_kernel *kernel_;
 };
 
@@ -136,26 +137,36 @@ template <class T> struct table : brt_argument {
     table(const ::brook::stream &handle) : brt_argument(brt_stream_argument(handle)) {}
     table(const T *array) : brt_argument(brt_host_argument(array)) {}
     template <size_t X> table(const T (*array)[X]) : brt_argument(brt_host_argument(array)) {}
-    template <size_t Y, size_t X> table(const T (*array)[Y][X]) : brt_argument(brt_host_argument(array)) {}
-    template <size_t Z, size_t Y, size_t X> table(const T (*array)[Z][Y][X]) : brt_argument(brt_host_argument(array)) {}
+    template <size_t Y, size_t X>
+    table(const T (*array)[Y][X]) : brt_argument(brt_host_argument(array))
+    {
+    }
+    template <size_t Z, size_t Y, size_t X>
+    table(const T (*array)[Z][Y][X]) : brt_argument(brt_host_argument(array))
+    {
+    }
 };
 
-#define BRT_X(name) using ::name##2; using ::name##3; using ::name##4;
-BRT_X(char) BRT_X(uchar) BRT_X(short) BRT_X(ushort) BRT_X(int) BRT_X(uint) BRT_X(long) BRT_X(ulong)
-BRT_X(float) BRT_X(double)
+#define BRT_X(name)                                                                                \
+    using ::name##2;                                                                               \
+    using ::name##3;                                                                               \
+    using ::name##4;
+BRT_X(char)
+BRT_X(uchar) BRT_X(short) BRT_X(ushort) BRT_X(int) BRT_X(uint) BRT_X(long) BRT_X(ulong) BRT_X(float)
+    BRT_X(double)
 #undef BRT_X
 
-using ::BRerror;
-using ::BR_NO_ERROR;
-using ::BR_ERROR_DECLARATION;
-using ::BR_ERROR_READ;
-using ::BR_ERROR_WRITE;
-using ::BR_ERROR_KERNEL;
-using ::BR_ERROR_DOMAIN;
+        using ::BRerror;
 using ::BR_ERROR_ASSIGN;
+using ::BR_ERROR_DECLARATION;
+using ::BR_ERROR_DOMAIN;
 using ::BR_ERROR_INVALID_PARAMATER;
+using ::BR_ERROR_KERNEL;
 using ::BR_ERROR_NOT_SUPPORTED;
+using ::BR_ERROR_READ;
 using ::BR_ERROR_WARNING;
+using ::BR_ERROR_WRITE;
+using ::BR_NO_ERROR;
 
 } /* namespace brook */
 

@@ -42,8 +42,8 @@ BRT_HOST_TYPES(BRT_X)
 /* BrookGPU describes an element by a list of these, which ends in __BRTNONE. */
 typedef brt_type StreamType;
 static const StreamType __BRTNONE = 0, __BRTFLOAT = BRT_FLOAT, __BRTFLOAT2 = BRT_FLOAT2,
-                        __BRTFLOAT3 = BRT_FLOAT3, __BRTFLOAT4 = BRT_FLOAT4, __BRTDOUBLE = BRT_DOUBLE,
-                        __BRTDOUBLE2 = BRT_DOUBLE2;
+                        __BRTFLOAT3 = BRT_FLOAT3, __BRTFLOAT4 = BRT_FLOAT4,
+                        __BRTDOUBLE = BRT_DOUBLE, __BRTDOUBLE2 = BRT_DOUBLE2;
 
 template <class T> const StreamType *getStreamType(T * = 0)
 {
@@ -53,7 +53,7 @@ template <class T> const StreamType *getStreamType(T * = 0)
 
 class stream
 {
-  public:
+public:
     stream() : handle_(0) {}
     stream(const stream &other) : handle_(brt_retain(other.handle_)) {}
     ~stream() { brt_release(handle_); }
@@ -90,7 +90,10 @@ class stream
         return result;
     }
 
-    template <class T> static stream create(int length) { return stream(getStreamType((T *)0), length, -1); }
+    template <class T> static stream create(int length)
+    {
+        return stream(getStreamType((T *)0), length, -1);
+    }
 
     template <class T> static stream create(int height, int width)
     {
@@ -113,8 +116,14 @@ class stream
     }
 
     /* Both are complete on return, which is all that the flags "async" and "nocopy" allow for. */
-    brt_status read(const void *data, const char * /*flags*/ = 0) const { return brt_upload(handle_, data); }
-    brt_status write(void *data, const char * /*flags*/ = 0) const { return brt_download(handle_, data); }
+    brt_status read(const void *data, const char * /*flags*/ = 0) const
+    {
+        return brt_upload(handle_, data);
+    }
+    brt_status write(void *data, const char * /*flags*/ = 0) const
+    {
+        return brt_download(handle_, data);
+    }
 
     brt_status assign(const stream &source) const { return brt_copy(handle_, source); }
     brt_status finish() const { return brt_finish(handle_); }
@@ -122,10 +131,22 @@ class stream
     BRerror error() const { return brt_plus_error(handle_); }
     const char *errorLog() const { return brt_take_error_log(handle_); }
 
-    stream domain(long long start, long long end) const { return between(brt_corner1(start), brt_corner1(end)); }
-    stream domain(int2 start, int2 end) const { return between(brt_corner2(start), brt_corner2(end)); }
-    stream domain(int3 start, int3 end) const { return between(brt_corner3(start), brt_corner3(end)); }
-    stream domain(int4 start, int4 end) const { return between(brt_corner4(start), brt_corner4(end)); }
+    stream domain(long long start, long long end) const
+    {
+        return between(brt_corner1(start), brt_corner1(end));
+    }
+    stream domain(int2 start, int2 end) const
+    {
+        return between(brt_corner2(start), brt_corner2(end));
+    }
+    stream domain(int3 start, int3 end) const
+    {
+        return between(brt_corner3(start), brt_corner3(end));
+    }
+    stream domain(int4 start, int4 end) const
+    {
+        return between(brt_corner4(start), brt_corner4(end));
+    }
 
     /* Brook+'s arrays, fastest dimension first. As a template it does not claim a literal 0. */
     template <class Integer> stream domain(const Integer *start, const Integer *end) const
@@ -143,10 +164,11 @@ class stream
     unsigned getDimension() const { return handle_->getDimension(); }
     const unsigned *getExtents() const { return handle_->getExtents(); }
 
-  protected:
+protected:
     enum { max_rank = 4 };
 
-    static brt_stream *declare(brt_type type, unsigned rank, const unsigned *sizes, bool fastest_first)
+    static brt_stream *declare(brt_type type, unsigned rank, const unsigned *sizes,
+                               bool fastest_first)
     {
         long long at[max_rank] = {0, 0, 0, 0};
         for (unsigned d = 0; sizes && d < rank && rank <= max_rank; d++)
@@ -154,7 +176,7 @@ class stream
         return brt_declare(type, rank, at[0], at[1], at[2], at[3]);
     }
 
-  private:
+private:
     static brt_type type_of(const StreamType *fields)
     {
         size_t size = 0;
@@ -163,7 +185,10 @@ class stream
         return size == BRT_SIZE_OF(*fields) ? *fields : BRT_STRUCT(size, 0);
     }
 
-    stream between(brt_corner start, brt_corner end) const { return adopt(brt_view_between(0, handle_, start, end)); }
+    stream between(brt_corner start, brt_corner end) const
+    {
+        return adopt(brt_view_between(0, handle_, start, end));
+    }
 
     brt_stream *handle_;
 };
