@@ -38,10 +38,11 @@ typedef struct {
 /* The jobs in obvious.h. */
 #define OBVIOUS_JOBS(X)                                                                            \
     X(saxpy_float)                                                                                 \
-    X(saxpy_in_place) X(saxpy_float3) X(saxpy_uchar) X(product_float) X(product_float3)            \
-        X(product_uchar) X(reverse) X(permute) X(matmul) X(gram) X(flat_gram) X(min_plus) X(nbody) \
-            X(nearest) X(convolve) X(stencil) X(transpose) X(matvec) X(black_scholes)              \
-                X(mandelbrot) X(hash)
+    X(saxpy_in_place)                                                                              \
+    X(saxpy_float3)                                                                                \
+    X(saxpy_uchar) X(product_float) X(product_float3) X(product_uchar) X(reverse) X(permute)       \
+        X(matmul) X(gram) X(flat_gram) X(min_plus) X(nbody) X(nearest) X(convolve) X(stencil)      \
+            X(transpose) X(matvec) X(black_scholes) X(mandelbrot) X(hash)
 
 /* A job of this name copies moved_bytes / 2, to measure the bandwidth that another job could have.
  */

@@ -67,11 +67,11 @@ static int run_in(const char *folder, Strings command)
             _exit(EXIT_FAILURE);
         redirect(STDOUT_FILENO, "output");
         redirect(STDERR_FILENO, "errors");
+        setenv("LC_ALL", "C", 1); /* it allocates, so it comes before the limits */
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_SOURCE_BYTES, MAX_SOURCE_BYTES});
         setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_PREPROCESSOR_SECONDS, MAX_PREPROCESSOR_SECONDS});
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
-        setenv("LC_ALL", "C", 1);
         execvp(command.items[0], (char *const *)command.items);
         _exit(EXIT_NOT_RUN);
     }

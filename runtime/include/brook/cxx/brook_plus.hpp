@@ -152,11 +152,12 @@ template <class T> struct table : brt_argument {
     using ::name##3;                                                                               \
     using ::name##4;
 BRT_X(char)
-BRT_X(uchar) BRT_X(short) BRT_X(ushort) BRT_X(int) BRT_X(uint) BRT_X(long) BRT_X(ulong) BRT_X(float)
-    BRT_X(double)
+BRT_X(uchar)
+BRT_X(short)
+BRT_X(ushort) BRT_X(int) BRT_X(uint) BRT_X(long) BRT_X(ulong) BRT_X(float) BRT_X(double)
 #undef BRT_X
 
-        using ::BRerror;
+    using ::BRerror;
 using ::BR_ERROR_ASSIGN;
 using ::BR_ERROR_DECLARATION;
 using ::BR_ERROR_DOMAIN;
