@@ -36,16 +36,15 @@ typedef struct {
 } Peer;
 
 /* The jobs in obvious.h. */
+/* clang-format off */
 #define OBVIOUS_JOBS(X)                                                                            \
-    X(saxpy_float)                                                                                 \
-    X(saxpy_in_place)                                                                              \
-    X(saxpy_float3)                                                                                \
-    X(saxpy_uchar) X(product_float) X(product_float3) X(product_uchar) X(reverse) X(permute)       \
-        X(matmul) X(gram) X(flat_gram) X(min_plus) X(nbody) X(nearest) X(convolve) X(stencil)      \
-            X(transpose) X(matvec) X(black_scholes) X(mandelbrot) X(hash)
+    X(saxpy_float) X(saxpy_in_place) X(saxpy_float3) X(saxpy_uchar) X(product_float)               \
+    X(product_float3) X(product_uchar) X(reverse) X(permute) X(matmul) X(gram) X(flat_gram)        \
+    X(min_plus) X(nbody) X(nearest) X(convolve) X(stencil) X(transpose) X(matvec)                  \
+    X(black_scholes) X(mandelbrot) X(hash)
+/* clang-format on */
 
-/* A job of this name copies moved_bytes / 2, to measure the bandwidth that another job could have.
- */
+/* A job of this name copies moved_bytes / 2, to measure the bandwidth that another could have. */
 #define COPY_JOB "copy"
 
 #endif

@@ -3,8 +3,8 @@
 # The drivers' caches are off, so that a first launch includes its build.
 set -eu
 export POCL_KERNEL_CACHE=0 CUDA_CACHE_DISABLE=1
-chosen=$("$1")
-plain=$(BRT_SCHEDULE=plain "$1" 2>/dev/null)
+chosen=$("$1" small && "$1" large 2>/dev/null)
+plain=$(export BRT_SCHEDULE=plain; exec 2>/dev/null; "$1" small && "$1" large)
 printf '%s\n' "$plain" "$chosen" | awk '
     !(($1, $2) in best) { first[$1, $2] = $3; best[$1, $2] = $4; hash[$1, $2] = $5; next }
     {

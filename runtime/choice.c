@@ -55,19 +55,26 @@ static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 }
 
 /* A larger tile saves work, but on a GPU it must leave enough work-items to go round. */
+static bool fills_device(const Launch *launch, const brt_schedule *schedule)
+{
+    enum { ITEMS_PER_UNIT = 448, STAGED_ITEMS_PER_UNIT = 192, FIRST_STAGED_ITEMS_PER_UNIT = 16 };
+    int64_t wanted = schedule->plan != BRT_PLAN_STAGED      ? ITEMS_PER_UNIT
+                     : schedule[-1].plan == BRT_PLAN_STAGED ? STAGED_ITEMS_PER_UNIT
+                                                            : FIRST_STAGED_ITEMS_PER_UNIT;
+    int64_t items =
+        brt_volume(launch->geometry[BRT_SLOT_COUNT]) / schedule->block[0] / schedule->block[1];
+    return !launch->device->is_gpu || brt_settings()->schedule_class ||
+           items >= launch->device->units * wanted;
+}
+
 static bool suits(const Launch *launch, const brt_schedule *schedule)
 {
-    enum { STAGED_ITEMS_PER_UNIT = 192, ITEMS_PER_UNIT = 448 };
     const brt_device *device = launch->device;
-    const int64_t *count = launch->geometry[BRT_SLOT_COUNT], width = schedule->block[0],
-                  height = schedule->block[1];
-    int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1,
-            tiles = brt_volume(count) / (width * height);
-    bool fits = count[0] >= side * width && count[1] >= side * height,
-         on_gpu = device->runs_gpu_schedules;
-    bool fills =
-        !device->is_gpu || brt_settings()->schedule_class ||
-        tiles >= (int64_t)device->units * (side > 1 ? STAGED_ITEMS_PER_UNIT : ITEMS_PER_UNIT);
+    const int64_t *count = launch->geometry[BRT_SLOT_COUNT];
+    const int64_t width = schedule->block[0], height = schedule->block[1];
+    int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1;
+    bool fits = count[0] >= side * width && count[1] >= side * height;
+    bool on_gpu = device->runs_gpu_schedules, fills = fills_device(launch, schedule);
     switch (schedule->plan) {
     case BRT_PLAN_WIDE:
         return on_gpu && fits &&
@@ -76,8 +83,7 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
                     : is_aligned(launch, schedule));
     case BRT_PLAN_STAGED:
         return on_gpu && fits && device->max_group >= BRT_WORK_GROUP &&
-               schedule->shared_bytes <= device->shared_bytes &&
-               (fills || schedule[-1].plan != BRT_PLAN_STAGED);
+               schedule->shared_bytes <= device->shared_bytes && fills;
     case BRT_PLAN_LANES: return !on_gpu && (height == 1 || fits);
     case BRT_PLAN_PANELS:
         return !on_gpu && fits && (width == BRT_CPU_LANES || device->float_lanes >= BRT_CPU_LANES);

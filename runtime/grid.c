@@ -259,7 +259,8 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
     cl_command_queue queue = launch->device->queue;
     const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN],
                   *count = launch->geometry[BRT_SLOT_COUNT];
-    if (origin[2] + count[2] == 1 && origin[3] + count[3] == 1)
+    const int64_t *block = launch->geometry[BRT_SLOT_BLOCK]; /* of a reduction, else zeros */
+    if (origin[2] + count[2] == 1 && origin[3] + count[3] == 1 && block[2] * block[3] <= 1)
         launch->flags |= FLAG(FLAT);
     TRY(brt_find_variant(launch, schedule, &variant));
     TRY(plan_grid(launch, variant, &grid));

@@ -26,6 +26,12 @@ static Box box_of_cell(Builder *b, Value *const cell[MAX_RANK])
         box.start[d] = add_scaled(b, block_start, split, span);
         box.end[d] = ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, box.start[d], span),
                                ir_exact(b, OP_ADD, block_start, block));
+        /* Constant bounds free the registers that loads in flight need. */
+        if (d >= 2) {
+            Value *flat = ir_flag(b, BRT_FLAG_FLAT);
+            box.start[d] = ir_select(b, flat, ir_integer(b, LONG, 0), box.start[d]);
+            box.end[d] = ir_select(b, flat, ir_integer(b, LONG, 1), box.end[d]);
+        }
     }
     return box;
 }

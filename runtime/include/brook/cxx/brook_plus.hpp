@@ -150,14 +150,19 @@ template <class T> struct table : brt_argument {
 #define BRT_X(name)                                                                                \
     using ::name##2;                                                                               \
     using ::name##3;                                                                               \
-    using ::name##4;
-BRT_X(char)
-BRT_X(uchar)
-BRT_X(short)
-BRT_X(ushort) BRT_X(int) BRT_X(uint) BRT_X(long) BRT_X(ulong) BRT_X(float) BRT_X(double)
+    using ::name##4
+BRT_X(char);
+BRT_X(uchar);
+BRT_X(short);
+BRT_X(ushort);
+BRT_X(int);
+BRT_X(uint);
+BRT_X(long);
+BRT_X(ulong);
+BRT_X(float);
+BRT_X(double);
 #undef BRT_X
 
-    using ::BRerror;
 using ::BR_ERROR_ASSIGN;
 using ::BR_ERROR_DECLARATION;
 using ::BR_ERROR_DOMAIN;
@@ -168,6 +173,7 @@ using ::BR_ERROR_READ;
 using ::BR_ERROR_WARNING;
 using ::BR_ERROR_WRITE;
 using ::BR_NO_ERROR;
+using ::BRerror;
 
 } /* namespace brook */
 
