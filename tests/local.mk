@@ -15,9 +15,10 @@ LOG_COMPILER = $(SHELL) $(srcdir)/tests/run_on_device.sh
 BR_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run_br.sh
 SH_LOG_COMPILER = $(SHELL)
 # Drivers keep memory until the process ends, so leaks are counted by faults_test instead.
+# The LLVM in PoCL replaces a thread's signal stack, which ASan would then fail to free.
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_builddir)' \
     CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' SANITIZER_FLAGS='$(SANITIZER_FLAGS)' \
-    ASAN_OPTIONS=detect_leaks=0;
+    ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0;
 
 EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/environment.sh tests/expect.h \
     tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
