@@ -16,4 +16,4 @@ format:
 
 tidy/%:
 	$(AM_V_at)clang-tidy --quiet $(srcdir)/$* -- -std=gnu11 -fopenmp -fno-caret-diagnostics $(DEFS) \
-	    $(COMPILER_CPPFLAGS) -iquote $(*D)
+	    $(COMPILER_CPPFLAGS) -I. -iquote $(*D)

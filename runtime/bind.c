@@ -55,8 +55,8 @@ brt_status brt_bind(Launch *launch, const brt_argument *arguments)
     for (unsigned i = 0; i < count; i++) {
         const brt_parameter *parameter = &kernel->parameters[i];
         launch->bindings[i].value = arguments[i].host;
-        if (!arguments[i].host && parameter->role == BRT_ROLE_OUTPUT && !arguments[i].stream &&
-            kernel->traits & BRT_TRAIT_REDUCES)
+        if (!arguments[i].host && parameter->role == BRT_ROLE_OUTPUT &&
+            kernel->traits & BRT_TRAIT_REDUCES && !arguments[i].stream)
             return brt_fail(BRT_ERROR_ARGUMENT, "the target '%s' is null", parameter->name);
         if (!arguments[i].host)
             TRY(bind_stream(launch, parameter, arguments[i].stream, &launch->bindings[i]));

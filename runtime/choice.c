@@ -63,8 +63,8 @@ static bool fills_device(const Launch *launch, const brt_schedule *schedule)
                                                             : FIRST_STAGED_ITEMS_PER_UNIT;
     int64_t items =
         brt_volume(launch->geometry[BRT_SLOT_COUNT]) / schedule->block[0] / schedule->block[1];
-    return !launch->device->is_gpu || brt_settings()->schedule_class ||
-           items >= launch->device->units * wanted;
+    return !launch->device->is_gpu || schedule->block[0] * schedule->block[1] == 1 ||
+           brt_settings()->schedule_class || items >= launch->device->units * wanted;
 }
 
 static bool suits(const Launch *launch, const brt_schedule *schedule)

@@ -119,7 +119,7 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule);
 /* program.c */
 brt_status brt_build(brt_device *device, const char *prelude, const char *source, unsigned flags,
                      const char *entry, cl_kernel *kernel);
-brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **variant);
+brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **found);
 
 void brt_log_launch(const Launch *launch, const Variant *variant);
 

@@ -74,7 +74,7 @@ static int64_t team_shift(int64_t row, unsigned width)
 {
     int64_t shift = 0;
     while (2 << shift <= BRT_WORK_GROUP &&
-           (width << (shift + 1)) * (shift < 3 ? 1 : LOADS_PER_MEMBER) <= row)
+           ((int64_t)width << (shift + 1)) * (shift < 3 ? 1 : LOADS_PER_MEMBER) <= row)
         shift++;
     return shift;
 }

@@ -83,7 +83,7 @@ ShapeText brt_type_text(brt_type type)
     };
     ShapeText name;
     brt_scalar scalar = BRT_SCALAR_OF(type);
-    if (scalar == BRT_SCALAR_NONE || scalar >= BRT_SCALAR_COUNT)
+    if (scalar >= BRT_SCALAR_COUNT || !SCALARS[scalar].size)
         snprintf(name.text, sizeof name.text, "a struct of %zu bytes", BRT_SIZE_OF(type));
     else if (BRT_SIZE_OF(type) == SCALARS[scalar].size)
         snprintf(name.text, sizeof name.text, "%s", SCALARS[scalar].name);

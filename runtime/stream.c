@@ -224,7 +224,8 @@ brt_stream *brt_view(brt_stream *stream, brt_domain part)
     brt_corner start = {.rank = part.rank}, end = start;
     for (unsigned d = 0; d < BRT_MAX_RANK; d++) {
         start.at[d] = (long long)part.offset[d];
-        end.at[d] = (long long)(part.offset[d] + part.count[d]);
+        size_t past = part.offset[d] + part.count[d];
+        end.at[d] = (long long)past;
     }
     /* Unlike an int4, a domain has just the dimensions that it was given. */
     if (part.rank > brt_rank(stream))

@@ -100,8 +100,8 @@ static void note_facts(void *context, Value *value)
         kernel->traits |= BRT_TRAIT_POSITION;
     if (value->opcode == IR_CONVERT && value->exact)
         limit_position(kernel, value);
-    if ((value->opcode == IR_LOAD || value->opcode == IR_UPDATE) && value->memory->writable &&
-        value->memory->space == SPACE_GLOBAL)
+    if (value->memory && (value->opcode == IR_LOAD || value->opcode == IR_UPDATE) &&
+        value->memory->writable && value->memory->space == SPACE_GLOBAL)
         kernel->parameters.items[value->memory->parameter].uses |= BRT_USE_READS;
     if (value->type == DOUBLE)
         kernel->traits |= BRT_TRAIT_DOUBLES;

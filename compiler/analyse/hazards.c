@@ -3,6 +3,7 @@
 #include "analyse/ranges.h"
 #include "analyse/variance.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -93,6 +94,7 @@ static bool read_known(const void *context, brt_slot slot, int64_t *bits)
 
 static bool report_call(const Reporter *r, const Site *site, const KnownCall *call)
 {
+    assert(call->arguments);
     const KnownArgument *leader =
         &call->arguments[leading_parameter(r->kernel)
                              ? leading_parameter(r->kernel)->memory->parameter

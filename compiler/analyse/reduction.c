@@ -2,6 +2,7 @@
    nothing else, then running the body from that operation's identity gives the mapped value. */
 #include "analyse/reduction.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* How a value depends on the target's old value. */
@@ -119,6 +120,7 @@ static Flow of_dependent(const Analysis *a, const Value *value)
                    : of_choice(a, value);
     case IR_PHI: {
         Flow second = a->of[value->operands[1]->id];
+        assert(value->owner);
         bool unvisited = value->owner->opcode == IR_LOOP && a->of[value->id].kind == FREE;
         return unvisited && first.kind == CHAIN
                    ? first

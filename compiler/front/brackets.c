@@ -19,7 +19,7 @@ typedef struct {
 
 static char closer_of(const Token *opener)
 {
-    return opener->text[0] == '(' ? ')' : opener->text[0] == '[' ? ']' : '}';
+    return (char)(opener->text[0] == '(' ? ')' : opener->text[0] == '[' ? ']' : '}');
 }
 
 static size_t indentation(const Token *token)

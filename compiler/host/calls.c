@@ -128,7 +128,7 @@ static bool may_hide_commas(const Rewriter *r, const Token *first)
 
 static bool read_domain(const Rewriter *r, const Token *domain, KnownCall *call)
 {
-    int64_t numbers[4];
+    int64_t numbers[4] = {0};
     size_t rank = token_is(domain, "brt_domain_1d") ? 1 : token_is(domain, "brt_domain_2d") ? 2 : 0;
     if (!rank || !read_constants(r, domain + 1, numbers, 2 * rank))
         return false;

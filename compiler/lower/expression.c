@@ -1,9 +1,13 @@
 /* Expressions, each to one value for each of its fields. Operands run from left to right. */
 #include "lower/lowerer.h"
 
+#include <assert.h>
+
 Value *lower_condition(Lowerer *l, const Expr *expr)
 {
-    return lower_expr(l, expr).items[0];
+    Values values = lower_expr(l, expr);
+    assert(values.items);
+    return values.items[0];
 }
 
 Values convert_values(Lowerer *l, Values values, const Type *type)
@@ -44,6 +48,8 @@ static Value *fuse(Lowerer *l, Operator op, const Term terms[2], size_t i)
     Builder *b = l->b;
     bool product_is_left = terms[0].factors[0].count;
     const Term *product = &terms[!product_is_left];
+    assert(product->factors[0].items && product->factors[1].items &&
+           terms[product_is_left].value.items);
     Value *factor = product->factors[0].items[i], *addend = terms[product_is_left].value.items[i];
     if (op == OP_SUB && product_is_left)
         addend = ir_negate(b, addend);

@@ -1,6 +1,8 @@
 /* Reading, writing and updating variables and array elements. */
 #include "lower/lowerer.h"
 
+#include <assert.h>
+
 static Value *as_subscript(Lowerer *l, const Memory *memory, Value *value)
 {
     if (!is_float(value->type))
@@ -144,6 +146,7 @@ static Value *update_atomically(Lowerer *l, const Expr *update, const Place *pla
     Scalar declared = place->type->scalar, stored = scalar_in_memory(declared);
     Scalar bits = stored == FLOAT ? UINT : stored == DOUBLE ? ULONG : unsigned_of(stored);
     Values old = read_at(l, place, new_site(l, place, true));
+    assert(old.items);
     Variable *seen =
         ir_variable(b, "seen", ir_bitcast(b, bits, ir_to_memory(b, declared, old.items[index])));
     Variable *retry = ir_variable(b, "retry", ir_integer(b, BOOL, true));

@@ -72,7 +72,7 @@ static void lower_flat(Lowerer *l, Stmt *const *first, Stmt *const *end, unsigne
 {
     hoist_declarations(l, first, end);
     while (first < end) {
-        for (; first < end && (*first)->kind == STMT_CASE; first++)
+        for (; labels && first < end && (*first)->kind == STMT_CASE; first++)
             ir_set(l->b, selected, ir_binary(l->b, OP_OR, ir_get(l->b, selected), *labels++));
         Value *running = still_running(l, exits);
         ir_if(l->b, selected ? ir_binary(l->b, OP_AND, ir_get(l->b, selected), running) : running);

@@ -34,7 +34,7 @@ static void count_uses(void *context, Value *value)
     bool in_loop = (value->owner ? value->owner : value)->opcode == IR_LOOP;
     for (unsigned i = 0; i < value->count; i++) {
         const Value *used = value->operands[i];
-        if (value->opcode == IR_PHI)
+        if (value->owner)
             note_use(p, used, in_loop && i == 0 ? value->owner->block : value->owner->blocks[i]);
         else
             note_use(p, used, in_loop ? value->blocks[0] : value->block);

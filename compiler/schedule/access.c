@@ -3,6 +3,8 @@
 #include "schedule/memory.h"
 #include "schedule/widener.h"
 
+#include <assert.h>
+
 static Value *truth(Widener *w, bool value)
 {
     return ir_integer(w->b, BOOL, value);
@@ -125,7 +127,7 @@ static Value **load_apart(Widener *w, const Value *load, Copy copy, Value *mask)
     Builder *b = w->b;
     const Memory *memory = load->memory;
     unsigned lanes = variance_of(w, load).irregular ? w->tile.lanes : 1;
-    Value *safe[MAX_RANK], *subscripts[MAX_RANK];
+    Value *safe[MAX_RANK] = {0}, *subscripts[MAX_RANK];
     for (unsigned d = 0; d < memory->rank; d++)
         safe[d] = safe_subscript(w, load, d, widened(w, load->operands[d], copy), mask);
 
@@ -173,6 +175,7 @@ static void load_row(Widener *w, const Value *load, Region row)
     for (size_t i = 0; i < count; i++)
         ir_set(b, variables[i], values[i]);
     ir_else(b);
+    assert(type->width);
     for (size_t i = 0; i < count && load->site; i += type->width) {
         Copy copy = {row.first.x + (unsigned)(i / type->width), row.first.y};
         Value **fields = load_apart(w, load, copy, row.mask);

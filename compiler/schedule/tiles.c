@@ -131,31 +131,38 @@ static void unroll_innermost(void *context, Value *value)
     value->unroll = inner ? 0 : ROUNDS;
 }
 
+static void add_unrolled_row(Arena *arena, Kernel *kernel, Instance instance, unsigned width)
+{
+    add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, (Tile){width, 1, 1});
+    ir_walk(vec_last(kernel->schedules).routine, unroll_innermost, NULL);
+}
+
 static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
 {
-    bool has_loops = kernel->traits & BRT_TRAIT_LOOPS;
+    bool has_loops = kernel->traits & BRT_TRAIT_LOOPS, is_light = profile.size <= LIGHT;
     Tile tile = ONE_INSTANCE;
     const char *gain = NULL;
-    size_t first = kernel->schedules.count;
+    if (!can_widen(instance.routine))
+        return;
     if (!has_loops && !profile.has_varying_access) {
         tile = gpu_tile(kernel, instance.routine);
         gain = "with 16-byte accesses";
-    } else if (profile.size <= LIGHT && !profile.diverges && !profile.has_varying_access) {
-        tile = (Tile){4, 1, 1};
-        gain = "sharing their loops and loads";
-    } else if (profile.size <= LIGHT && profile.diverges && !profile.has_varying_access &&
-               kernel->position_bits[1]) {
-        tile = (Tile){1, 4, 1};
+    } else if (!has_loops && is_light) {
+        tile.width = 2;
+        gain = "to keep more loads in flight";
+    } else if (is_light && !profile.diverges && profile.has_varying_access) {
+        add_unrolled_row(arena, kernel, instance, 1);
+    } else if (is_light && !profile.diverges) {
+        add_unrolled_row(arena, kernel, instance, 2);
+        add_unrolled_row(arena, kernel, instance, 4);
+        kernel_remark(arena, kernel, "GPU: up to 4 instances to a work-item, sharing their loops");
+    } else if (is_light && !profile.has_varying_access && kernel->position_bits[1]) {
+        tile.height = 4;
         gain = "one after another";
     }
-    if (tile.width * tile.height == 1 || !can_widen(instance.routine))
+    if (tile.width * tile.height == 1)
         return;
-    bool shares_loops = has_loops && !profile.diverges;
-    if (shares_loops) /* for a domain too small to fill the device with the full tile */
-        add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, (Tile){tile.width / 2, 1, 1});
     add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, tile);
-    for (size_t i = first; shares_loops && i < kernel->schedules.count; i++)
-        ir_walk(kernel->schedules.items[i].routine, unroll_innermost, NULL);
     kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height,
                   gain);
 }
