@@ -13,6 +13,7 @@ Value *lower_condition(Lowerer *l, const Expr *expr)
 Values convert_values(Lowerer *l, Values values, const Type *type)
 {
     Values result = {0};
+    assert(values.items || !type->width);
     for (unsigned i = 0; i < type->width; i++)
         vec_push(l->arena, result,
                  ir_convert(l->b, scalar_in_registers(type->fields[i].scalar),

@@ -3,8 +3,6 @@
 #include "schedule/memory.h"
 #include "schedule/widener.h"
 
-#include <assert.h>
-
 static Value *truth(Widener *w, bool value)
 {
     return ir_integer(w->b, BOOL, value);
@@ -175,9 +173,8 @@ static void load_row(Widener *w, const Value *load, Region row)
     for (size_t i = 0; i < count; i++)
         ir_set(b, variables[i], values[i]);
     ir_else(b);
-    assert(type->width);
-    for (size_t i = 0; i < count && load->site; i += type->width) {
-        Copy copy = {row.first.x + (unsigned)(i / type->width), row.first.y};
+    Copy copy = row.first;
+    for (size_t i = 0; i < count && load->site; i += type->width, copy.x++) {
         Value **fields = load_apart(w, load, copy, row.mask);
         for (unsigned f = 0; f < type->width; f++)
             ir_set(b, variables[i + f], fields[f]);

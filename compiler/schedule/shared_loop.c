@@ -106,11 +106,23 @@ static void subscripts_at(Builder *b, const Fetch *fetch, int64_t step, Value *s
         subscripts[d] = recompute(b, load->operands[d], position, counter);
 }
 
-static Value *clamped_element(Builder *b, const Memory *memory, Value *subscripts[MAX_RANK],
+/* The launch's proof covers just the loads that the source would make. */
+static Value *is_inside(Builder *b, const Fetch *fetch)
+{
+    const Value *load = fetch->shared->load;
+    bool is_covered = fetch->loop->fetches_real_rounds &&
+                      load->block == fetch->loop->found.loop->blocks[1] && load->site &&
+                      load->site->shown.check == BRT_CHECK_UNLESS_INSIDE;
+    return is_covered ? ir_flag(b, BRT_FLAG_INSIDE) : ir_integer(b, BOOL, false);
+}
+
+static Value *clamped_element(Builder *b, const Fetch *fetch, Value *subscripts[MAX_RANK],
                               unsigned from)
 {
+    const Memory *memory = fetch->shared->load->memory;
     for (unsigned d = from; d < memory->rank; d++)
-        subscripts[d] = clamped(b, memory, d, subscripts[d]);
+        subscripts[d] =
+            ir_select(b, is_inside(b, fetch), subscripts[d], clamped(b, memory, d, subscripts[d]));
     return element_at(b, memory, subscripts);
 }
 
@@ -121,7 +133,7 @@ static Value **fetch_apart(Builder *b, const Fetch *fetch, unsigned length)
     for (unsigned i = 0; i < length; i++) {
         subscripts_at(b, fetch, i, subscripts);
         elements[i] =
-            read_run(b, (Run){memory, clamped_element(b, memory, subscripts, 0), 1, 1, false});
+            read_run(b, (Run){memory, clamped_element(b, fetch, subscripts, 0), 1, 1, false});
     }
     return pack_elements(b, memory, elements, length);
 }
@@ -138,8 +150,9 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
 
     Value *subscripts[MAX_RANK];
     subscripts_at(b, &fetch, 0, subscripts);
-    Value *fits = run_fits(b, memory, subscripts[0], length),
-          *element = clamped_element(b, memory, subscripts, 1);
+    Value *fits =
+        ir_binary(b, OP_OR, is_inside(b, &fetch), run_fits(b, memory, subscripts[0], length));
+    Value *element = clamped_element(b, &fetch, subscripts, 1);
     if (needs_alignment) {
         Value *start =
             ir_exact(b, OP_ADD, element, ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0));

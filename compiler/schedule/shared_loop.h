@@ -19,9 +19,10 @@ typedef struct {
     Instance instance; /* with each store under the conditions above */
     GatherLoop found;
     Value *given[GIVEN_COUNT];
-    const Memory ***copies; /* by shared load, then by field */
-    Value *first, *rounds;  /* the counter's first value, and how many it takes as a long */
-    Value *round;           /* within the block, while the loop's body is widened */
+    const Memory ***copies;   /* by shared load, then by field */
+    Value *first, *rounds;    /* the counter's first value, and how many it takes as a long */
+    Value *round;             /* within the block, while the loop's body is widened */
+    bool fetches_real_rounds; /* from now on, and only for instances in the domain */
 } SharedLoop;
 
 void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop);
@@ -37,7 +38,7 @@ int shared_index(const SharedLoop *loop, const Value *load);
 Value *inside_domain(Builder *b, unsigned axis, Value *origin, int64_t extent);
 
 /* What a shared load gives at `length` consecutive positions, or rounds: a vector for each field.
-   Any position and round is safe. */
+   Any position and round is safe, until fetches_real_rounds is set. */
 Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *shared,
                      Value *const position[MAX_RANK], Value *round, bool along_rounds,
                      unsigned length, bool needs_alignment);

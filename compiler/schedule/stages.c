@@ -131,15 +131,20 @@ static void widen_staged_loop(Widener *w, Region region)
     Variable *buffer = ir_variable(b, "buffer", number(b, 0));
     deliver(b, s, fetch_block(b, s, zero), number(b, 0));
 
+    /* A ragged last block moves back to end with the loop, so its fetch needs no clamps. */
+    s->loop.fetches_real_rounds = true;
+    Value *last = ir_offset(b, s->loop.rounds, -s->block);
     CountedLoop blocks = ir_for(b, "block", zero, s->loop.rounds, block, block);
-    Parcels next = fetch_block(b, s, ir_offset(b, blocks.counter, s->block));
+    Parcels next =
+        fetch_block(b, s, ir_binary(b, OP_MIN, ir_offset(b, blocks.counter, s->block), last));
     s->buffer = ir_get(b, buffer);
     widen_rounds(w, &s->loop, carried, region, number(b, s->block), (unsigned)s->block);
     ir_set(b, buffer, ir_binary(b, OP_XOR, s->buffer, number(b, s->block * s->pitch)));
     deliver(b, s, next, ir_get(b, buffer));
     Value *done = ir_end_for(b, blocks);
 
-    s->buffer = ir_get(b, buffer);
+    Value *repeated = ir_exact(b, OP_SUB, done, ir_binary(b, OP_MAX, last, zero));
+    s->buffer = add_scaled(b, ir_get(b, buffer), ir_convert(b, INT, repeated), number(b, s->pitch));
     widen_rounds(w, &s->loop, carried, region,
                  ir_convert(b, INT, ir_exact(b, OP_SUB, s->loop.rounds, done)), 1);
     read_carried(w, carried);
