@@ -173,9 +173,9 @@ static void load_row(Widener *w, const Value *load, Region row)
     for (size_t i = 0; i < count; i++)
         ir_set(b, variables[i], values[i]);
     ir_else(b);
-    Copy copy = row.first;
-    for (size_t i = 0; i < count && load->site; i += type->width, copy.x++) {
-        Value **fields = load_apart(w, load, copy, row.mask);
+    Copy each = row.first;
+    for (size_t i = 0; i < count && load->site; i += type->width, each.x++) {
+        Value **fields = load_apart(w, load, each, row.mask);
         for (unsigned f = 0; f < type->width; f++)
             ir_set(b, variables[i + f], fields[f]);
     }
