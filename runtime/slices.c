@@ -8,7 +8,8 @@
 
 static const double DEFAULT_SLICE = 0.2, BAR_DELAY = 0.3;
 
-enum { GROUPS_PER_GPU_UNIT = 2, MOST_GROWTH = 8, BAR_WIDTH = 40 };
+enum { FIRST_GROUPS_PER_GPU_UNIT = 2, MOST_GROUPS_PER_GPU_UNIT = 8 };
+enum { MOST_GROWTH = 8, BAR_WIDTH = 40 };
 
 typedef struct {
     brt_progress_handler *handler;
@@ -69,13 +70,17 @@ static uint64_t signature_of(const Launch *launch, const brt_schedule *schedule)
     return signature;
 }
 
-/* Aims at half the length, since instances need not all take equally long. */
+/* Aims below the length, since instances need not all take equally long. A GPU runs groups in waves
+   of up to eight for each unit, and a slice that ends in a partial wave leaves it idle. */
 static void set_budget(Slicer *slicer, double seconds_per_group, double most)
 {
-    double groups = slicer->length / 2 / (seconds_per_group + 1e-12);
-    int64_t budget = (int64_t)(groups < most ? groups : most);
-    slicer->budget = budget > slicer->wave ? budget / slicer->wave * slicer->wave
-                                           : brt_max(budget, slicer->launch->device->units);
+    const brt_device *device = slicer->launch->device;
+    double groups = 0.8 * slicer->length / (seconds_per_group + 1e-12);
+    int64_t budget = (int64_t)(groups < most ? groups : most), wave = device->units;
+    while (device->is_gpu && wave < (int64_t)device->units * MOST_GROUPS_PER_GPU_UNIT &&
+           2 * wave <= budget)
+        wave *= 2;
+    slicer->budget = brt_max(budget / wave, 1) * wave;
 }
 
 brt_status brt_begin_slices(Slicer *slicer, const Launch *launch, Variant *variant, int64_t groups)
@@ -84,8 +89,7 @@ brt_status brt_begin_slices(Slicer *slicer, const Launch *launch, Variant *varia
     *slicer = (Slicer){launch, variant, brt_slice_length(launch), groups, .budget = groups};
     if (slicer->length == 0)
         return BRT_OK;
-    slicer->budget = slicer->wave =
-        (int64_t)device->units * (device->is_gpu ? GROUPS_PER_GPU_UNIT : 1);
+    slicer->budget = (int64_t)device->units * (device->is_gpu ? FIRST_GROUPS_PER_GPU_UNIT : 1);
     slicer->signature = signature_of(launch, variant->schedule);
     if (slicer->signature == variant->timed_signature)
         set_budget(slicer, variant->seconds_per_group, 1e15);

@@ -8,8 +8,8 @@
 typedef struct {
     const Launch *launch;
     Variant *variant;
-    double length;                     /* in seconds; 0 if the launch is not sliced */
-    int64_t total, done, budget, wave; /* in work-groups */
+    double length;               /* in seconds; 0 if the launch is not sliced */
+    int64_t total, done, budget; /* in work-groups */
     uint64_t signature;
     double began, slice_began;
     bool shows_bar;

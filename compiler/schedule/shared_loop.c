@@ -167,7 +167,11 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
            read_vector(b, memory, element, length,
                        needs_alignment ? ALIGNED_TO_VECTOR : ALIGNED_TO_SCALAR));
     ir_else(b);
-    Value **fields = fetch_apart(b, &fetch, length);
+    /* Without its clamps, NVIDIA's compiler merges the two arms into the slower. */
+    SharedLoop clamping = *loop;
+    clamping.fetches_real_rounds = false;
+    Value **fields =
+        fetch_apart(b, &(Fetch){&clamping, shared, position, round, along_rounds}, length);
     ir_set(b, vector, fields[0]);
     ir_end_if(b);
     fields[0] = ir_get(b, vector);

@@ -5,6 +5,7 @@
 
 enum {
     CACHE_LINE = 64,
+    CACHE_WAYS = 8,
     GPU_ACCESS_BYTES = 16,
     MOST_WIDENED = 40000, /* values in a tile; beyond that the driver's build takes too long */
     LIGHT = 120,          /* values in an instance that several can share a work-item's registers */
@@ -174,6 +175,9 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges &&
         !profile.scattered && profile.size <= LIGHT)
         tile.width = 4 * BRT_CPU_LANES / profile.carried;
+    /* Each lane walks a row of its own, and more rows than a cache set holds evict each other. */
+    if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
+        tile = (Tile){CACHE_WAYS, 1, CACHE_WAYS};
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
