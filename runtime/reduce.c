@@ -70,11 +70,12 @@ static void split_blocks(Launch *pass, const Problem *problem, int64_t parts)
     }
 }
 
-static int64_t team_shift(int64_t row, unsigned width)
+/* A lone row has the device to itself, so the largest team that it can occupy is the fastest. */
+static int64_t team_shift(int64_t row, unsigned width, bool is_alone)
 {
     int64_t shift = 0;
     while (2 << shift <= BRT_WORK_GROUP &&
-           ((int64_t)width << (shift + 1)) * (shift < 3 ? 1 : LOADS_PER_MEMBER) <= row)
+           ((int64_t)width << (shift + 1)) * (shift < 3 || is_alone ? 1 : LOADS_PER_MEMBER) <= row)
         shift++;
     return shift;
 }
@@ -92,7 +93,7 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
             least = LEAST_SPAN; /* cells, and elements in each */
     if (rows && problem->block[0] >= LONG_ROW) {
         int64_t shift = pass->geometry[BRT_SLOT_CHUNK][0] =
-            team_shift(problem->block[0], rows->block[0]);
+            team_shift(problem->block[0], rows->block[0], results == 1);
         schedule = rows;
         wanted = on_gpu ? wanted >> shift : units * CPU_CELLS_PER_UNIT;
         least = on_gpu ? (int64_t)rows->block[0] * 2 * LOADS_PER_MEMBER << shift : CPU_LEAST_BOX;
