@@ -22,7 +22,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_bui
 
 EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/environment.sh tests/expect.h \
     tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
-    tests/run_br.sh tests/run_on_device.sh
+    tests/oclgrind.sh tests/run_br.sh tests/run_on_device.sh
 BROOK_FILES += tests/unit/kernels.br
 check_PROGRAMS += $(UNIT_TESTS) tests/has_device tests/random/generate
 
