@@ -79,6 +79,9 @@ compiles dos.c
 printf '\377\376k\000' >wide.br
 refuses 'save it as UTF-8' wide.br
 
+printf 'kernel void k(out float o<>) { o =\302\2401; }\n' >pasted.br
+refuses 'no-break space' pasted.br
+
 # --explain says what was done, and what stood in the way.
 "$brcc" --explain -o explained "$top_srcdir/tests/language/tiles.br" >remarks
 grep -A3 ': product$' remarks | grep -q 'GPU: tiles of 8x8' || fail "no tiles for the product"

@@ -181,6 +181,8 @@ void parser_syntax_error(Parser *parser, const char *const expected[], size_t co
         diag_error(diag, after, "expected %s after '%s'", wanted, token[-1].text);
     } else if (word_in(token->text, "goto union -> ")) {
         diag_error(diag, token->span, "a kernel cannot use '%s'", token->text);
+    } else if (string_equal(token->text, "\xC2\xA0")) {
+        diag_error(diag, token->span, "this is a no-break space; replace it with a plain one");
     } else if (token->kind == TOKEN_STRAY) {
         diag_error(diag, token->span, "stray '%s' in a kernel", token->text);
     } else {
