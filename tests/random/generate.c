@@ -22,6 +22,8 @@ typedef struct {
     bool uses_memory, uses_loops, uses_local;
 } Generator;
 
+enum { TILED_EVERY = 5 };
+
 static Arena arena;
 static unsigned short random_state[3];
 
@@ -259,6 +261,37 @@ static void statements(Generator *g, unsigned depth)
         statement(g, depth);
 }
 
+/* A gather that varies with the counter and with one axis. Masked subscripts are provably inside. */
+static Code shared_gather(const char *axis, bool is_inside)
+{
+    Code along = {PRINT("instance().%s", axis), PRINT("z->%s", axis)}, round = same("i0");
+    bool swaps = below(2);
+    Code y = swaps ? round : along, x = infix(swaps ? along : round, "+", same(ONE_OF("0", "0", "1", "-3")));
+    if (is_inside) {
+        y = infix(y, "&", same("3"));
+        x = infix(x, "&", same("31"));
+    }
+    return (Code){PRINT("h[%s][%s]", y.brook, x.brook), PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", y.c, x.c)};
+}
+
+/* The form that gets register tiles, which chance alone seldom finds. */
+static void gather_loop(Generator *g)
+{
+    bool is_inside = below(2);
+    Code by_row = shared_gather("y", is_inside), by_column = shared_gather("x", is_inside);
+    g->uses_memory = false;
+    assignment(g);
+    emit(g, "if (%s) {\n", below(3) ? same("1") : infix((Code){"instance().x", "z->x"}, "<", same("61")));
+    emit(g, PRINT("for (int i0 = %d; i0 < %%s; i0++) {\n", (int)below(3) - 1), call(INT, "min", "lesser", parameter("k1"), same("40")));
+    emit(g, "vi += %s;\n", integer_operation(INT, by_row, by_column));
+    g->counters++;
+    if (below(2))
+        assignment(g);
+    g->counters--;
+    emit(g, "%s\n", same("} }"));
+    assignment(g);
+}
+
 static void print_kernel(unsigned number)
 {
     Generator g = {text_new(&arena), text_new(&arena)};
@@ -268,8 +301,12 @@ static void print_kernel(unsigned number)
     emit(&g, "%s\n", same("int vi = 1, wi = -2; uchar vc = 3; short vs = 4; uint vu = 5; long vl = 6; float vf = 7, wf = 0.5f;"));
     if (g.uses_local)
         emit(&g, "%s\n", same("int l[4] = {1, 2};"));
-    statements(&g, 3);
-    statements(&g, 2);
+    if (number % TILED_EVERY == 0) {
+        gather_loop(&g);
+    } else {
+        statements(&g, 3);
+        statements(&g, 2);
+    }
     emit(&g, "%s = vf + wf;\n", parameter("o"));
     emit(&g, PRINT("%%s ^= vi + wi + vc + vs + vu + (int)(vl ^ vl >> 32)%s;\n", g.uses_local ? " + l[vi & 3]" : ""), parameter("p"));
     printf("kernel void random%u(int k0, int k1, float f0, float a<>, int b<>, float g[], int h[][],\n"
@@ -291,7 +328,7 @@ int main(int argc, char *argv[])
         print_kernel(i);
     printf("int main(void)\n{\n    capture_messages();\n    srand(%lu);\n", seed);
     for (unsigned i = 0; i < count; i++)
-        printf("    try_kernel(\"random%u\", brk_random%u, reference%u);\n", i, i, i);
+        printf("    try_kernel(\"random%u\", brk_random%u, reference%u, %d);\n", i, i, i, i % TILED_EVERY == 0);
     puts("    printf(\"%d clean, %d refused, %d faulted\\n\", clean_runs, refusals, faults);\n    return failures > 0;\n}");
     arena_free(&arena);
     return EXIT_SUCCESS;

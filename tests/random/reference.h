@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-enum { G = 23, H_ROWS = 5, H_COLUMNS = 37, S = 41, MOST = 2200 };
+enum { G = 23, H_ROWS = 5, H_COLUMNS = 37, S = 41, MOST = 131 * 131 };
 
 typedef struct {
     int k0, k1, x, y;
@@ -107,8 +107,11 @@ static inline void compare(const char *name, Kernel *kernel, Reference *referenc
 }
 
 /* Sizes of 1, primes, and each tile's size and its neighbours. */
-static inline void try_kernel(const char *name, Kernel *kernel, Reference *reference)
+static inline void try_kernel(const char *name, Kernel *kernel, Reference *reference, int is_tiled)
 {
+    static const int SIDES[] = {63, 64, 65, 67, 127, 128, 129, 131};
+    for (int run = 0; is_tiled && run < 5; run++)
+        compare(name, kernel, reference, SIDES[rand() % LENGTH(SIDES)], SIDES[rand() % LENGTH(SIDES)], run, rand() % 42);
     static const int WIDTHS[] = {1, 3, 4, 5, 15, 16, 17, 23, 31, 32, 33, 37, 63, 64, 65, 127, 128, 129, 131};
     static const int HEIGHTS[] = {1, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16};
     static const int RARE[] = {INT_MAX, INT_MIN, -1, 65536, -7};
