@@ -48,10 +48,10 @@ static void count_one(void *context, Value *value)
     counter->count += value->opcode == counter->opcode;
 }
 
-size_t ir_count(const Routine *routine, Opcode opcode)
+size_t ir_count(const Block *block, Opcode opcode)
 {
     Counter counter = {opcode, 0};
-    ir_walk(routine, count_one, &counter);
+    ir_walk_block(block, count_one, &counter);
     return counter.count;
 }
 

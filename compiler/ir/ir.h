@@ -169,7 +169,7 @@ void ir_walk(const Routine *routine, IrVisitor *visit, void *context);
 void ir_walk_block(const Block *block, IrVisitor *visit, void *context);
 
 /* How many values of that opcode there are. */
-size_t ir_count(const Routine *routine, Opcode opcode);
+size_t ir_count(const Block *block, Opcode opcode);
 
 /* Removes all that no effect or result needs. */
 void ir_prune(Arena *arena, Routine *routine);

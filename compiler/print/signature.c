@@ -178,7 +178,7 @@ void print_signature(Printer *p, const Schedule *schedule)
                 add_stream(p, pointer, &prologue);
         add_uniforms(p, routine, i);
     }
-    if (ir_count(routine, IR_FAULT)) {
+    if (ir_count(routine->body, IR_FAULT)) {
         add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULTS}, "global long *", "faults");
         add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULT_INDEX, .size = sizeof(int64_t)}, "long ",
                      "fault_index");

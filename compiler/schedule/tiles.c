@@ -115,21 +115,13 @@ static Profile profile_of(const Instance *instance)
     return profile;
 }
 
-static void find_loop(void *context, Value *value)
-{
-    *(unsigned *)context += value->opcode == IR_LOOP;
-}
-
 /* A GPU hides the wait for a load only behind the loads of later rounds. */
 static void unroll_innermost(void *context, Value *value)
 {
     enum { ROUNDS = 8 };
     (void)context;
-    unsigned inner = 0;
-    if (value->opcode != IR_LOOP)
-        return;
-    ir_walk_block(value->blocks[1], find_loop, &inner);
-    value->unroll = inner ? 0 : ROUNDS;
+    if (value->opcode == IR_LOOP)
+        value->unroll = ir_count(value->blocks[1], IR_LOOP) ? 0 : ROUNDS;
 }
 
 static void add_unrolled_row(Arena *arena, Kernel *kernel, Instance instance, unsigned width)
