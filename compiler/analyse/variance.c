@@ -98,7 +98,10 @@ static Variance of_value(const Analysis *a, const Value *value)
         return (Variance){.stride = scalar_wrap(value->type, (uint64_t)inner.stride),
                           .along_y = inner.along_y};
     }
-    default: return ir_has_effect(value) ? (Variance){.irregular = true, .along_y = true} : result;
+    default:
+        return ir_has_effect(value) || is_local_array(value->memory)
+                   ? (Variance){.irregular = true, .along_y = true}
+                   : result;
     }
 }
 

@@ -1,6 +1,8 @@
 /* Walking and pruning the IR. */
 #include "ir/ir.h"
 
+#include "base/text.h"
+
 int64_t memory_length(const Memory *memory)
 {
     int64_t length = 1;
@@ -12,6 +14,13 @@ int64_t memory_length(const Memory *memory)
 bool ir_has_effect(const Value *value)
 {
     return value->opcode >= IR_STORE && value->opcode <= IR_FAULT && value->opcode != IR_READ;
+}
+
+bool ir_is_approximate(const Value *value)
+{
+    return value->opcode == IR_MATH && is_float(value->type) &&
+           !word_in(value->name, "fma fabs floor ceil round trunc rint sqrt copysign fmod fdim "
+                                 "remainder nextafter ldexp logb ");
 }
 
 void ir_walk_block(const Block *block, IrVisitor *visit, void *context)

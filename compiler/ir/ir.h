@@ -159,8 +159,16 @@ static inline bool ir_is_integer(const Value *value, int64_t integer)
            value->number.integer == integer;
 }
 
+static inline bool is_local_array(const Memory *memory)
+{
+    return memory && memory->space == SPACE_PRIVATE && memory->writable;
+}
+
 /* Whether it must run even if nothing uses its result. Blocks within it are not considered. */
 bool ir_has_effect(const Value *value);
+
+/* Whether it is a math function whose last bits are the driver's to choose. */
+bool ir_is_approximate(const Value *value);
 
 /* Visits every value in order: a loop's phis before its blocks, an if's after. Leaves come first.
  */

@@ -129,6 +129,12 @@ static Value **load_apart(Widener *w, const Value *load, Copy copy, Value *mask)
     for (unsigned d = 0; d < memory->rank; d++)
         safe[d] = safe_subscript(w, load, d, widened(w, load->operands[d], copy), mask);
 
+    if (is_array_in_lanes(w, memory)) {
+        Value **fields = NEW_ARRAY(b->arena, Value *, memory->element->width);
+        for (unsigned f = 0; f < memory->element->width; f++)
+            fields[f] = read_array_field(w, memory, element_at(b, memory, safe), f);
+        return fields;
+    }
     Value ***elements = NEW_ARRAY(b->arena, Value **, lanes);
     for (unsigned lane = 0; lane < lanes; lane++) {
         for (unsigned d = 0; d < memory->rank; d++)
@@ -245,7 +251,11 @@ static void store_apart(Widener *w, const Value *store, Copy copy, Value *mask)
     Value **values = NEW_ARRAY(b->arena, Value *, count);
     for (unsigned i = 0; i < count; i++)
         values[i] = widened_lane(w, store->operands[rank + i], copy, lanes.counter);
-    if (stores_whole_element(store))
+    if (is_array_in_lanes(w, store->memory))
+        for (unsigned i = 0; i < count; i++)
+            write_array_field(w, store->memory, element, lanes.counter, store->fields[i],
+                              values[i]);
+    else if (stores_whole_element(store))
         write_run(b, (Run){store->memory, element, 1, 1, false}, values);
     else
         for (unsigned i = 0; i < count; i++)
@@ -274,9 +284,38 @@ static void store_row(Widener *w, const Value *store, Region row)
     ir_end_if(b);
 }
 
+static bool lanes_agree_on_element(const Widener *w, const Value *access)
+{
+    for (unsigned d = 0; d < access->memory->rank; d++)
+        if (varies_along_x(variance_of(w, access->operands[d])))
+            return false;
+    return true;
+}
+
+static void store_in_all_lanes(Widener *w, const Value *store, Region region)
+{
+    Builder *b = w->b;
+    const Memory *array = store->memory;
+    Value **subscripts = lane_subscripts(w, store, region.first, first_lane(w));
+    ir_if(b, store->site ? all_in_range(w, store, subscripts, 0) : truth(w, true));
+    Value *element = element_at(b, array, subscripts);
+    for (unsigned i = array->rank; i < store->count; i++) {
+        unsigned field = store->fields[i - array->rank];
+        Value *value = ir_splat(b, widened(w, store->operands[i], region.first), w->tile.lanes);
+        if (region.mask)
+            value = ir_select(b, region.mask, value, read_array_field(w, array, element, field));
+        write_array_field(w, array, element, NULL, field, value);
+    }
+    ir_else(b);
+    store_apart(w, store, region.first, region.mask);
+    ir_end_if(b);
+}
+
 void widen_store(Widener *w, const Value *store, Region region)
 {
-    if (is_contiguous(w, store) && stores_whole_element(store))
+    if (is_array_in_lanes(w, store->memory) && lanes_agree_on_element(w, store))
+        store_in_all_lanes(w, store, region);
+    else if (is_contiguous(w, store) && stores_whole_element(store))
         for (unsigned y = region.first.y; y < region.end.y; y++)
             store_row(w, store, row_of(region, y));
     else
@@ -284,23 +323,35 @@ void widen_store(Widener *w, const Value *store, Region region)
             store_apart(w, store, copy, region.mask);
 }
 
+static Value *is_lane(Widener *w, Value *lane)
+{
+    Value *numbers[BRT_CPU_LANES];
+    for (unsigned i = 0; i < w->tile.lanes; i++)
+        numbers[i] = ir_integer(w->b, INT, i);
+    return ir_binary(w->b, OP_EQ, ir_pack(w->b, numbers, w->tile.lanes), lane);
+}
+
 /* Out of range it yields its first argument, which ends a compare-and-exchange loop. */
-Value *widen_update(Widener *w, const Value *update)
+void widen_update(Widener *w, const Value *update, Region region)
 {
     Builder *b = w->b;
-    const Copy only = {0, 0};
     const Memory *memory = update->memory;
-    Value *operands[3] = {NULL};
-    unsigned count = 1;
-    for (unsigned i = memory->rank; i < update->count; i++)
-        operands[count++] = widened(w, update->operands[i], only);
-    Variable *old = ir_variable(b, "old", operands[1]);
-    operands[0] = begin_guard(w, update, only, first_lane(w));
-    Value shape = {IR_ATOMIC, update->type, .name = update->name, .memory = memory,
-                   .index = memory->element->fields[update->index].offset};
-    ir_set(b, old, ir_add(b, &shape, operands, count));
-    end_guard(w, update, only, first_lane(w));
-    return ir_get(b, old);
+    region_each (copy, region) {
+        Variable *old = ir_variable(
+            b, "old", ir_splat(b, widened(w, update->operands[memory->rank], copy), w->tile.lanes));
+        CountedLoop lanes = begin_lanes(w, region.mask);
+        Value *operands[3] = {begin_guard(w, update, copy, lanes.counter)};
+        unsigned count = 1;
+        for (unsigned i = memory->rank; i < update->count; i++)
+            operands[count++] = widened_lane(w, update->operands[i], copy, lanes.counter);
+        Value shape = {IR_ATOMIC, update->type, .name = update->name, .memory = memory,
+                       .index = memory->element->fields[update->index].offset};
+        Value *found = ir_add(b, &shape, operands, count);
+        ir_set(b, old, ir_select(b, is_lane(w, lanes.counter), found, ir_get(b, old)));
+        end_guard(w, update, copy, lanes.counter);
+        end_lanes(w, lanes);
+        slot_of(w, update, copy)->value = ir_get(b, old);
+    }
 }
 
 /* A barrier that only part of a group reaches would hang the device. So the group votes, and if it

@@ -57,7 +57,7 @@ static unsigned width_for(const Kernel *kernel, unsigned bytes)
 
 static bool is_affordable(const Routine *routine, Tile tile)
 {
-    return can_widen(routine) &&
+    return can_widen(routine, tile) &&
            (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;
 }
 
@@ -73,6 +73,8 @@ Tile cpu_tile(const Kernel *kernel, const Routine *routine)
     unsigned width =
         kernel->traits & (BRT_TRAIT_LOOPS | BRT_TRAIT_REDUCES) ? 1 : width_for(kernel, CACHE_LINE);
     Tile tile = {width < BRT_CPU_LANES ? BRT_CPU_LANES : width, 1, BRT_CPU_LANES};
+    if (!is_affordable(routine, tile))
+        tile.width = tile.lanes;
     return is_affordable(routine, tile) ? tile : ONE_INSTANCE;
 }
 
@@ -94,7 +96,8 @@ static void profile_value(void *context, Value *value)
     p->size += !ir_is_leaf(value);
     p->carried += value->owner && value->owner->opcode == IR_LOOP && variance.irregular;
     p->diverges |= value->opcode == IR_LOOP && varies_along_x(variance);
-    if (!value->site || !value->memory || !varies_along_x(variance))
+    if (!value->site || !value->memory || !varies_along_x(variance) ||
+        is_local_array(value->memory))
         return;
     p->has_varying_access = true;
     bool is_scattered = p->variance[value->operands[0]->id].stride != 1;
@@ -135,7 +138,7 @@ static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     bool has_loops = kernel->traits & BRT_TRAIT_LOOPS, is_light = profile.size <= LIGHT;
     Tile tile = ONE_INSTANCE;
     const char *gain = NULL;
-    if (!can_widen(instance.routine))
+    if (!can_widen(instance.routine, (Tile){2, 1, 1}))
         return;
     if (!has_loops && !profile.has_varying_access) {
         tile = gpu_tile(kernel, instance.routine);
@@ -165,7 +168,8 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     Tile tile = cpu_tile(kernel, instance.routine);
     /* A short chain of dependent operations leaves the processor idle, unless there are several. */
     if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges &&
-        !profile.scattered && profile.size <= LIGHT)
+        !profile.scattered && profile.size <= LIGHT &&
+        can_widen(instance.routine, (Tile){2 * tile.lanes, 1, tile.lanes}))
         tile.width = 4 * BRT_CPU_LANES / profile.carried;
     /* Each lane walks a row of its own, and more rows than a cache set holds evict each other. */
     if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
@@ -173,9 +177,9 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
-                      can_widen(instance.routine)
+                      can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES})
                           ? "the kernel is too large"
-                          : "it has local arrays, atomic updates or printf");
+                          : "it has a local array of over 4 KiB, a compare-and-exchange or printf");
     else
         kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width,
                       profile.diverges ? ", with masks in loops" : "");

@@ -1,5 +1,6 @@
 /* Control flow that all copies agree on stays, with the copies side by side inside it. Otherwise
    each copy gets its own, and where its lanes disagree they run under a mask. */
+#include "base/text.h"
 #include "schedule/widener.h"
 
 Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers)
@@ -7,19 +8,30 @@ Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers)
     return (Instance){routine, analyse_variance(arena, routine), checks_gathers};
 }
 
+typedef struct {
+    bool prevents_lanes, prevents_copies;
+} Obstacles;
+
 static void find_obstacle(void *context, Value *value)
 {
-    bool *found = context;
-    *found |= value->opcode == IR_UPDATE || value->opcode == IR_PRINT ||
-              value->opcode == IR_BARRIER || value->opcode == IR_GROUP_POSITION ||
-              (value->memory && value->memory->writable && value->memory->space != SPACE_GLOBAL);
+    enum { LARGEST_ARRAY = 4096 };
+    Obstacles *found = context;
+    const Memory *memory = value->memory;
+    /* Lanes that compare and exchange one element would make each other retry. */
+    found->prevents_lanes |=
+        (value->opcode == IR_UPDATE && string_equal(value->name, "cmpxchg")) ||
+        value->opcode == IR_PRINT || value->opcode == IR_BARRIER ||
+        value->opcode == IR_GROUP_POSITION || (memory && memory->space == SPACE_LOCAL) ||
+        (is_local_array(memory) && memory_length(memory) * memory->element->size > LARGEST_ARRAY);
+    found->prevents_copies |= value->opcode == IR_UPDATE || is_local_array(memory);
 }
 
-bool can_widen(const Routine *routine)
+bool can_widen(const Routine *routine, Tile tile)
 {
-    bool found = false;
+    Obstacles found = {0};
     ir_walk(routine, find_obstacle, &found);
-    return !found;
+    return !found.prevents_lanes &&
+           (!found.prevents_copies || tile.width * tile.height == tile.lanes);
 }
 
 Slot *slot_of(Widener *w, const Value *old, Copy copy)
@@ -93,13 +105,16 @@ static Value *widen_value(Widener *w, const Value *old, Copy copy)
     case IR_GROUP_POSITION: return w->instance->group_position[old->index];
     case IR_GIVEN: return w->instance->given[old->index];
     case IR_FIELD: return slot_of(w, old->operands[0], copy)->fields[old->index];
-    case IR_UPDATE: return widen_update(w, old);
     default: break;
     }
     Value **operands = NEW_ARRAY(w->b->arena, Value *, old->count);
     for (unsigned i = 0; i < old->count; i++)
         operands[i] = operand_for(w, old, old->operands[i], copy);
-    return ir_add(w->b, old, operands, old->count);
+    if (w->tile.lanes > 1 || !w->instance->has_vector_math || !ir_is_approximate(old) ||
+        !variance_of(w, old).irregular)
+        return ir_add(w->b, old, operands, old->count);
+    operands[0] = ir_splat(w->b, operands[0], BRT_CPU_LANES);
+    return ir_lane(w->b, ir_add(w->b, old, operands, old->count), ir_integer(w->b, INT, 0));
 }
 
 static unsigned lanes_of(const Widener *w, const Value *old)
@@ -267,6 +282,8 @@ static void widen_values(Widener *w, Values values, Region region)
             widen_load(w, old, region);
         else if (old->opcode == IR_STORE)
             widen_store(w, old, region);
+        else if (old->opcode == IR_UPDATE)
+            widen_update(w, old, region);
         else
             region_each (copy, copies)
                 slot_of(w, old, copy)->value = widen_value(w, old, copy);

@@ -33,6 +33,7 @@ typedef struct {
     const Routine *routine;
     const Variance *variance;
     bool checks_gathers; /* honours BRT_FLAG_CHECK_GATHER */
+    bool has_vector_math; /* even alone, so that no result depends on where a tile ends */
     Value *const *group_position, *const *given;
 
     /* May stand in for a load, by returning its fields. */
@@ -49,8 +50,8 @@ Value *tile_is_interior(Builder *b, const Routine *routine, Tile tile,
 
 Instance instance_of(Arena *arena, const Routine *routine, bool checks_gathers);
 
-/* Whether a tile of more than one instance can run it. */
-bool can_widen(const Routine *routine);
+/* Whether that tile, of more than one instance, can run it. */
+bool can_widen(const Routine *routine, Tile tile);
 
 /* Emits the tile whose first instance is at `origin`. Returns the routine's results for each
    vector (or instance) of the first row in turn. */

@@ -9,12 +9,19 @@ typedef union {
     Value **fields;
 } Slot;
 
+typedef struct {
+    const Memory *array;
+    unsigned field;
+    const Memory *vectors;
+} ArrayField;
+
 struct Widener {
     Builder *b;
     const Instance *instance;
     Tile tile;
     Value *const *origin;
     Slot **slots; /* by id, then by copy */
+    VEC(ArrayField) arrays;
 };
 
 #define region_each(copy, region)                                                                  \
@@ -60,7 +67,13 @@ void widen_block(Widener *w, const Block *block, Region region);
 /* access.c */
 void widen_load(Widener *w, const Value *load, Region region);
 void widen_store(Widener *w, const Value *store, Region region);
-Value *widen_update(Widener *w, const Value *update);
+void widen_update(Widener *w, const Value *update, Region region);
 Value *agreed_condition(Widener *w, const Value *construct, Value *condition);
+
+/* arrays.c. `element` may differ by lane. Without a lane, a write sets them all. */
+bool is_array_in_lanes(const Widener *w, const Memory *memory);
+Value *read_array_field(Widener *w, const Memory *array, Value *element, unsigned field);
+void write_array_field(Widener *w, const Memory *array, Value *element, Value *lane, unsigned field,
+                       Value *value);
 
 #endif

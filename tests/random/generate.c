@@ -297,7 +297,7 @@ static void print_kernel(unsigned number)
     Generator g = {text_new(&arena), text_new(&arena)};
     g.uses_memory = below(5);
     g.uses_loops = below(4);
-    g.uses_local = g.uses_memory && !below(6);
+    g.uses_local = g.uses_memory && !below(3);
     emit(&g, "%s\n", same("int vi = 1, wi = -2; uchar vc = 3; short vs = 4; uint vu = 5; long vl = 6; float vf = 7, wf = 0.5f;"));
     if (g.uses_local)
         emit(&g, "%s\n", same("int l[4] = {1, 2};"));
