@@ -50,10 +50,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \
     compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/memory.c \
     compiler/schedule/memory.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
-    compiler/schedule/reduce.c compiler/schedule/reduce.h compiler/schedule/schedule.c \
-    compiler/schedule/schedule.h compiler/schedule/shared_loop.c compiler/schedule/shared_loop.h \
-    compiler/schedule/stages.c compiler/schedule/tiles.c compiler/schedule/tiles.h \
-    compiler/schedule/widen.c compiler/schedule/widen.h compiler/schedule/widener.h
+    compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/reduce.c \
+    compiler/schedule/reduce.h compiler/schedule/schedule.c compiler/schedule/schedule.h \
+    compiler/schedule/shared_loop.c compiler/schedule/shared_loop.h compiler/schedule/stages.c \
+    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/widen.c \
+    compiler/schedule/widen.h compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl

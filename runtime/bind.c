@@ -115,6 +115,7 @@ static brt_status check_resize(const Launch *launch, const char *name, const Vie
 static brt_status resize(Launch *launch, const char *name, Binding *binding)
 {
     TRY(check_resize(launch, name, &binding->view));
+    TRY(brt_materialize(binding->view.storage, false));
     launch->flags |= FLAG(RESIZED);
     View resized;
     brt_status status = brt_new_scratch(launch->device, binding->view.storage->type, launch->rank,
@@ -151,23 +152,35 @@ static bool is_overwritten_early(const Launch *launch, unsigned reader)
     return false;
 }
 
-brt_status brt_prepare_inputs(Launch *launch)
+brt_status brt_require_good_inputs(Launch *launch)
 {
-    const brt_kernel *kernel = launch->kernel;
-    for (unsigned i = 0; i < kernel->parameter_count; i++) {
-        const brt_parameter *parameter = &kernel->parameters[i];
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
         const Storage *storage = launch->bindings[i].view.storage;
-        if (storage && (!brt_writes(parameter) || parameter->uses & BRT_USE_READS)) {
+        if (storage && brt_reads(&launch->kernel->parameters[i])) {
             TRY(brt_require_good(storage));
             launch->suspects |= storage->suspects;
         }
     }
+    return BRT_OK;
+}
+
+brt_status brt_materialize_inputs(const Launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
+        if (launch->bindings[i].view.storage && brt_reads(&launch->kernel->parameters[i]))
+            TRY(brt_materialize(launch->bindings[i].view.storage, false));
+    return BRT_OK;
+}
+
+brt_status brt_prepare_inputs(Launch *launch)
+{
+    const brt_kernel *kernel = launch->kernel;
+    TRY(brt_require_good_inputs(launch));
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const brt_parameter *parameter = &kernel->parameters[i];
         Binding *binding = &launch->bindings[i];
         if (!binding->view.storage || brt_writes(parameter))
             continue;
-        TRY(brt_materialize(binding->view.storage, false));
         for (int d = 0; d < BRT_MAX_RANK; d++)
             binding->unresized[d] = binding->view.extent[d];
         if (parameter->role == BRT_ROLE_INPUT &&

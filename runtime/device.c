@@ -1,15 +1,18 @@
 /* Finding, choosing and opening devices. */
 #include "device.h"
 
+#include "backlog.h"
+#include "profile.h"
 #include "settings.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+enum { MAX_PLATFORMS = 16, CLASS_SHIFT = 62 };
 
 static brt_device devices[MAX_DEVICES];
 static unsigned device_count;
+static atomic_uint adopted_count; /* they follow the others */
 static _Thread_local brt_device *thread_device;
 
 #define QUERY(name, variable)                                                                      \
@@ -62,7 +65,7 @@ static bool describe(cl_device_id id, brt_device *device)
     device->shared_bytes = (size_t)shared;
     /* Any GPU before any CPU, and a card before a GPU in the processor. */
     device->power =
-        (uint64_t)device->is_gpu << 63 | (uint64_t)!unified << 62 | (uint64_t)units * megahertz;
+        (uint64_t)(2 * device->is_gpu + !unified) << CLASS_SHIFT | (uint64_t)units * megahertz;
     return true;
 }
 
@@ -75,6 +78,17 @@ static void add_device(cl_device_id id)
     for (; at > 0 && devices[at - 1].power < device.power; at--)
         devices[at] = devices[at - 1];
     devices[at] = device;
+}
+
+static void take_place(unsigned number)
+{
+    /* Recursive, so that an error handler may use the library. */
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&devices[number].lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+    devices[number].number = number;
 }
 
 /* A platform that fails, or has no device, must not hide the others. */
@@ -92,13 +106,8 @@ static void find_devices(void)
             for (cl_uint i = 0; i < count && i < MAX_DEVICES; i++)
                 add_device(ids[i]);
     }
-    /* Recursive, so that an error handler may use the library. */
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
     for (unsigned i = 0; i < device_count; i++)
-        pthread_mutex_init(&devices[i].lock, &attributes);
-    pthread_mutexattr_destroy(&attributes);
+        take_place(i);
 }
 
 unsigned brt_device_count(void)
@@ -123,6 +132,16 @@ int brt_device_is_gpu(const brt_device *device)
     return device && device->is_gpu;
 }
 
+/* The processes of a job take turns among the devices that are of the best one's kind. */
+static brt_device *share_of_rank(unsigned best)
+{
+    unsigned peers = 1;
+    while (best + peers < device_count &&
+           devices[best + peers].power >> CLASS_SHIFT == devices[best].power >> CLASS_SHIFT)
+        peers++;
+    return &devices[best + brt_settings()->local_rank % peers];
+}
+
 brt_status brt_choose_device(brt_device **device)
 {
     const Settings *settings = brt_settings();
@@ -140,7 +159,7 @@ brt_status brt_choose_device(brt_device **device)
     for (unsigned i = 0; i < device_count; i++) {
         if ((wanted == CLASS_ANY || devices[i].is_gpu == (wanted == CLASS_GPU)) &&
             matches++ >= settings->adapter) {
-            *device = &devices[i];
+            *device = settings->adapter < 0 ? share_of_rank(i) : &devices[i];
             return BRT_OK;
         }
     }
@@ -165,6 +184,53 @@ void brt_use_device(brt_device *device)
     thread_device = device;
 }
 
+static void announce_use(const brt_device *device)
+{
+    brt_log("using %s", device->name);
+    brt_start_profile();
+    brt_finish_at_exit();
+}
+
+static brt_status add_adopted(cl_device_id id, cl_context context, cl_command_queue queue)
+{
+    unsigned number = device_count + adopted_count;
+    if (number == MAX_DEVICES)
+        return brt_fail(BRT_ERROR_UNSUPPORTED, "there can be at most %d devices and adopted queues",
+                        MAX_DEVICES);
+    if (!describe(id, &devices[number]))
+        return brt_fail(BRT_ERROR_NO_DEVICE,
+                        "the queue's device is not available, or has no compiler");
+    /* The queue keeps its context. */
+    TRY(OPENCL(clRetainCommandQueue, queue));
+    devices[number].context = context;
+    devices[number].queue = queue;
+    take_place(number);
+    adopted_count++;
+    announce_use(&devices[number]);
+    return BRT_OK;
+}
+
+static bool has_queue(brt_device *device, cl_command_queue queue)
+{
+    brt_lock(device);
+    bool has = device->queue == queue;
+    brt_unlock(device);
+    return has;
+}
+
+brt_status brt_device_on_queue(cl_device_id id, cl_context context, cl_command_queue queue,
+                               brt_device **device)
+{
+    static pthread_mutex_t adopting = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&adopting);
+    const brt_device *end = devices + brt_device_count() + adopted_count;
+    for (*device = devices; *device < end && !has_queue(*device, queue);)
+        ++*device;
+    brt_status status = *device < end ? BRT_OK : add_adopted(id, context, queue);
+    pthread_mutex_unlock(&adopting);
+    return status;
+}
+
 brt_status brt_open_device(brt_device *device)
 {
     cl_int code = CL_SUCCESS;
@@ -173,10 +239,10 @@ brt_status brt_open_device(brt_device *device)
     if (!device->context)
         device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clCreateContext"));
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
+    device->queue = clCreateCommandQueue(device->context, device->id,
+                                         brt_is_profiling() ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     TRY(brt_check_opencl(code, "clCreateCommandQueue"));
-    brt_log("using %s", device->name);
-    brt_finish_at_exit();
+    announce_use(device);
     return BRT_OK;
 }
 
@@ -195,14 +261,20 @@ void brt_unlock(brt_device *device)
 brt_status brt_finish_device(brt_device *device)
 {
     brt_lock(device);
-    brt_status status = device && device->queue ? brt_settle(device) : BRT_OK;
+    brt_status status = BRT_OK;
+    if (device && device->queue) {
+        brt_catch_up(device);
+        device->issued++; /* the program may have queued commands of its own */
+        status = brt_settle(device);
+        brt_collect_times(device);
+    }
     brt_unlock(device);
     return status;
 }
 
 static void finish_all(void)
 {
-    for (unsigned i = 0; i < device_count; i++)
+    for (unsigned i = 0; i < device_count + adopted_count; i++)
         brt_finish_device(&devices[i]);
 }
 

@@ -11,13 +11,21 @@
 typedef struct Storage Storage;
 typedef struct Staging Staging;
 typedef struct Helpers Helpers;
+typedef struct Backlog Backlog;
+typedef struct Timings Timings;
 
 typedef struct {
     cl_mem memory;
     size_t bytes;
+    uint64_t last_use; /* as `issued` counts */
 } Buffer;
 
-enum { POOL_SIZE = 64, FAULT_SLOTS = 64 };
+typedef struct {
+    cl_event event;
+    uint64_t after;
+} Marker;
+
+enum { MAX_DEVICES = 64, POOL_SIZE = 64, FAULT_SLOTS = 64, MARKERS = 8 };
 
 /* A launch whose fault record has not been read yet. */
 typedef struct {
@@ -28,6 +36,7 @@ typedef struct {
 
 struct brt_device {
     cl_device_id id;
+    unsigned number;
     char name[128];
     bool is_gpu, shares_host_memory, has_doubles, rounds_division;
     bool runs_gpu_schedules, may_have_watchdog;
@@ -37,15 +46,18 @@ struct brt_device {
 
     pthread_mutex_t lock;
     cl_context context;
-    cl_command_queue queue; /* NULL until the first use */
+    cl_command_queue queue;      /* NULL until the first use */
+    cl_command_queue side_queue; /* for transfers that overtake kernels */
 
     Storage *storages;
     uint64_t issued, settled; /* writes are numbered; those up to `settled` are known to be done */
-    cl_event marker;
-    uint64_t marked;
+    uint64_t last_launch, marked;
+    Marker markers[MARKERS];
+    unsigned next_marker;
 
     Buffer pool[POOL_SIZE]; /* oldest first */
     unsigned pool_count, buffers_made;
+    uint64_t buffers_gone;
     size_t pooled_bytes, used_bytes;
 
     cl_mem faults;
@@ -54,10 +66,16 @@ struct brt_device {
 
     Staging *staging;
     Helpers *helpers;
+    Backlog *backlog;
+    Timings *timings;
 };
 
 /* This thread's device; or a failure that says what to install. */
 brt_status brt_choose_device(brt_device **device);
+
+/* The device that has that queue, which is a new one if none has. */
+brt_status brt_device_on_queue(cl_device_id id, cl_context context, cl_command_queue queue,
+                               brt_device **device);
 
 /* Makes the context and the queue. */
 brt_status brt_open_device(brt_device *device);
@@ -72,6 +90,15 @@ void brt_finish_at_exit(void);
 /* pool.c */
 brt_status brt_take_buffer(brt_device *device, size_t bytes, Buffer *buffer);
 void brt_return_buffer(brt_device *device, Buffer buffer);
+void brt_discard_buffer(brt_device *device, Buffer buffer);
+void brt_release_memory(brt_device *device, cl_mem memory);
+
+/* markers.c. A marker is placed only between operations. */
+brt_status brt_place_marker(brt_device *device);
+brt_status brt_has_reached(brt_device *device, uint64_t number, bool *reached);
+
+/* The side queue, once the buffer's last use is over, if there are later kernels to overtake. */
+brt_status brt_queue_for_transfer(brt_device *device, uint64_t last_use, cl_command_queue *queue);
 
 /* settle.c. Waits for the queue, and marks the storage that a fault or a failure has spoilt. */
 brt_status brt_settle(brt_device *device);

@@ -47,6 +47,11 @@ void brt_describe_failure(const char *format, ...)
     failure.reported = false;
 }
 
+const char *brt_failure_text(void)
+{
+    return failure.text;
+}
+
 brt_status brt_fail_again(brt_status status, const char *message)
 {
     brt_describe_failure("%s", message);

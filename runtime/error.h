@@ -24,6 +24,8 @@ void brt_describe_failure(const char *format, ...) BRT_PRINTF(1);
 #define brt_fail(status, ...) (brt_describe_failure(__VA_ARGS__), (brt_status)(status))
 #define brt_out_of_memory() brt_fail(BRT_ERROR_MEMORY, "the host is out of memory")
 
+const char *brt_failure_text(void);
+
 /* For a failure that was reported before, and now spreads to another stream. */
 brt_status brt_fail_again(brt_status status, const char *message);
 

@@ -154,6 +154,7 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
         for (int d = 0; d < 2; d++)
             grid->cover[d] = (int64_t)variant->schedule->block[d] * BRT_STAGED_SIDE;
         break;
+    case BRT_PLAN_PIECE: break;
     case BRT_PLAN_GROUPS: return plan_groups(launch, variant, grid);
     case BRT_PLAN_TEAM_ROWS:
         flatten(grid);
@@ -169,15 +170,20 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     return BRT_OK;
 }
 
+Word brt_buffer_word(cl_mem memory)
+{
+    Word word = {0};
+    memcpy(&word.value, &memory, sizeof(cl_mem));
+    return word;
+}
+
 int64_t brt_slot_value(const Launch *launch, brt_slot slot)
 {
     const Binding *binding = &launch->bindings[slot.parameter];
     int64_t word = 0;
     switch (slot.kind) {
-    case BRT_SLOT_BUFFER:
-        memcpy(&word, &binding->view.storage->buffer.memory, sizeof(cl_mem));
-        return word;
-    case BRT_SLOT_FAULTS: memcpy(&word, &launch->device->faults, sizeof(cl_mem)); return word;
+    case BRT_SLOT_BUFFER: return brt_buffer_word(binding->view.storage->buffer.memory).value;
+    case BRT_SLOT_FAULTS: return brt_buffer_word(launch->device->faults).value;
     case BRT_SLOT_VALUE:
         memcpy(&word, (const char *)binding->value + slot.index, slot.size);
         return word;
@@ -193,19 +199,22 @@ int64_t brt_slot_value(const Launch *launch, brt_slot slot)
 
 static brt_status set_arguments(const Launch *launch, Variant *variant)
 {
-    bool remembers = variant->has_arguments;
+    const brt_schedule *schedule = variant->schedule;
+    bool remembers =
+        variant->has_arguments && variant->buffers_gone == launch->device->buffers_gone;
     variant->has_arguments = false;
-    for (unsigned i = 0; i < variant->schedule->slot_count; i++) {
-        brt_slot slot = variant->schedule->slots[i];
-        int64_t value = brt_slot_value(launch, slot);
-        /* A new buffer may have the address of one that is gone. */
-        if (remembers && slot.size && value == variant->arguments[i])
+    for (unsigned i = 0; i < schedule->slot_count + launch->fused.count; i++) {
+        Word word = i < schedule->slot_count ? (Word){brt_slot_value(launch, schedule->slots[i]),
+                                                      schedule->slots[i].size}
+                                             : launch->fused.words[i - schedule->slot_count];
+        if (remembers && word.value == variant->arguments[i])
             continue;
-        variant->arguments[i] = value;
-        TRY(OPENCL(clSetKernelArg, variant->kernel, i, slot.size ? slot.size : sizeof(cl_mem),
-                   &value));
+        variant->arguments[i] = word.value;
+        TRY(OPENCL(clSetKernelArg, variant->kernel, i, word.size ? word.size : sizeof(cl_mem),
+                   &word.value));
     }
     variant->has_arguments = true;
+    variant->buffers_gone = launch->device->buffers_gone;
     return BRT_OK;
 }
 
@@ -251,20 +260,28 @@ static bool can_fault(const Launch *launch, const brt_schedule *schedule)
     return false;
 }
 
-brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
+bool brt_is_flat(const Launch *launch)
 {
-    Variant *variant;
-    Grid grid;
-    Slicer slicer;
-    cl_command_queue queue = launch->device->queue;
     const int64_t *origin = launch->geometry[BRT_SLOT_ORIGIN],
                   *count = launch->geometry[BRT_SLOT_COUNT];
     const int64_t *block = launch->geometry[BRT_SLOT_BLOCK]; /* of a reduction, else zeros */
-    if (origin[2] + count[2] == 1 && origin[3] + count[3] == 1 && block[2] * block[3] <= 1)
-        launch->flags |= FLAG(FLAT);
+    return origin[2] + count[2] == 1 && origin[3] + count[3] == 1 && block[2] * block[3] <= 1;
+}
+
+brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
+{
+    Variant *variant;
     TRY(brt_find_variant(launch, schedule, &variant));
+    return brt_enqueue_variant(launch, variant);
+}
+
+brt_status brt_enqueue_variant(Launch *launch, Variant *variant)
+{
+    Grid grid;
+    Slicer slicer;
+    cl_command_queue queue = launch->device->queue;
     TRY(plan_grid(launch, variant, &grid));
-    if (can_fault(launch, schedule))
+    if (can_fault(launch, variant->schedule))
         TRY(brt_watch(launch));
     brt_log_launch(launch, variant);
 
@@ -278,9 +295,13 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
         int64_t taken = take_box(launch, &grid, slicer.done, brt_min(slicer.budget, most), global);
         TRY(set_arguments(launch, variant));
         TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0,
-                   NULL, NULL));
+                   NULL, brt_time_launch(launch, variant, slicer.done > 0)));
         TRY(brt_end_slice(&slicer, taken));
     }
-    launch->device->issued++; /* even without outputs, there is something to wait for */
+    /* Even without outputs, there is something to wait for. */
+    launch->device->last_launch = ++launch->device->issued;
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
+        if (launch->bindings[i].view.storage)
+            launch->bindings[i].view.storage->buffer.last_use = launch->device->issued;
     return OPENCL(clFlush, queue);
 }

@@ -1,6 +1,7 @@
 #include "helpers.h"
 
-#include "launch.h"
+#include "backlog.h"
+#include "profile.h"
 #include "transfer.h"
 
 #include <stdlib.h>
@@ -46,8 +47,10 @@ static brt_status run_helper(brt_device *device, Helper helper, int64_t count,
             (size_t)brt_divide_up(brt_min(count - first, MOST_WORK_ITEMS), GROUP) * GROUP;
         TRY(OPENCL(clSetKernelArg, *kernel, 0, sizeof first, &first));
         TRY(OPENCL(clEnqueueNDRangeKernel, device->queue, *kernel, 1, NULL, &global, &local, 0,
-                   NULL, NULL));
+                   NULL,
+                   brt_time_command(device, (Activity){NAMES[helper], "built in", 0, first > 0})));
     }
+    device->last_launch = ++device->issued;
     return BRT_OK;
 }
 
@@ -99,6 +102,7 @@ static brt_status iterate(const brt_stream *stream, const void *first, const voi
     memcpy(from, first, size);
     memcpy(to, end, size);
     int64_t rank = view->rank, width = (int64_t)(size / sizeof(float));
+    brt_catch_up_for(view->storage, brt_writing(view));
     TRY(brt_materialize(view->storage, brt_is_whole(view)));
     brt_note_write(view->storage, brt_is_whole(view), 0);
     const Argument arguments[] = {

@@ -1,5 +1,37 @@
 /* The one function behind every stub. */
-#include "launch.h"
+#include "backlog.h"
+
+static brt_status defer_map(Launch *launch)
+{
+    Variant *variant;
+    TRY(brt_plan_map(launch, NULL, &variant));
+    TRY(brt_defer(launch, variant));
+    brt_note_outputs(launch);
+    return BRT_OK;
+}
+
+/* Tells the backlog what the call will do, and returns whether the call may be a long one. */
+static bool announce_arguments(const Launch *launch, bool has_domain)
+{
+    enum { LONG_BYTES = 16 << 20 };
+    const brt_kernel *kernel = launch->kernel;
+    bool is_long = kernel->traits & BRT_TRAIT_LOOPS, is_partial = has_domain;
+    for (unsigned i = 0; i < brt_argument_count(kernel); i++)
+        is_partial |= launch->bindings[i].launch_limit != 0;
+    for (unsigned i = 0; i < brt_argument_count(kernel); i++) {
+        const brt_parameter *parameter = &kernel->parameters[i];
+        const View *view = &launch->bindings[i].view;
+        if (!view->storage)
+            continue;
+        brt_announce(view->storage,
+                     !brt_writes(parameter) ? ACCESS_READ
+                     : is_partial || brt_reads(parameter) || parameter->role == BRT_ROLE_SCATTER
+                         ? ACCESS_MODIFY
+                         : brt_writing(view));
+        is_long |= brt_view_bytes(view) >= LONG_BYTES;
+    }
+    return is_long;
+}
 
 static brt_status run(Launch *launch, const brt_domain *domain, const brt_argument *arguments)
 {
@@ -10,11 +42,20 @@ static brt_status run(Launch *launch, const brt_domain *domain, const brt_argume
                         launch->device->name);
     TRY(brt_open_device(launch->device));
     TRY(brt_make_room_to_watch(launch->device));
-    if (!(kernel->traits & BRT_TRAIT_REDUCES))
+    bool reduces = kernel->traits & BRT_TRAIT_REDUCES;
+    if (!reduces && !domain && brt_can_defer(launch))
+        return defer_map(launch);
+    if (reduces && !domain && brt_can_feed(launch))
+        return brt_run_reduction(launch, true);
+    bool is_long = announce_arguments(launch, domain);
+    brt_catch_up(launch->device);
+    if (is_long && !launch->device->shares_host_memory)
+        TRY(brt_place_marker(launch->device));
+    if (!reduces)
         return kernel->count ? brt_run_pushes(launch, domain, arguments)
                              : brt_run_map(launch, domain);
     return domain ? brt_fail(BRT_ERROR_DOMAIN, "a reduction takes no domain; pass it a view")
-                  : brt_run_reduction(launch);
+                  : brt_run_reduction(launch, false);
 }
 
 static void spoil_outputs(const brt_kernel *kernel, const brt_argument *arguments,
@@ -33,6 +74,11 @@ static void spoil_outputs(const brt_kernel *kernel, const brt_argument *argument
 brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
                       const brt_argument *arguments)
 {
+    if (kernel->version != BRT_DESCRIPTOR_VERSION)
+        return brt_conclude(brt_fail(BRT_ERROR_UNSUPPORTED,
+                                     "it is from another release of brcc than "
+                                     "libbrook is; run brcc on its file again, and rebuild"),
+                            "a kernel", NULL);
     Binding bindings[kernel->parameter_count + 1];
     Launch launch = {.kernel = kernel, .bindings = bindings};
     for (unsigned i = 0; i < kernel->parameter_count; i++) {

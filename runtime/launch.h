@@ -12,6 +12,19 @@ typedef struct {
     int64_t launch_limit; /* see brt_stream */
 } Binding;
 
+/* An OpenCL argument, in the first bytes of `value`. A buffer has size 0. */
+typedef struct {
+    int64_t value;
+    uint8_t size;
+} Word;
+
+/* They follow the schedule's own. */
+typedef struct {
+    const Word *words;
+    unsigned count;
+    size_t moved_bytes;
+} FusedArguments;
+
 typedef struct {
     const brt_kernel *kernel;
     brt_device *device;
@@ -23,6 +36,7 @@ typedef struct {
     bool has_own_domain;
     uint64_t suspects; /* of its inputs, and its own watch */
     unsigned watch;    /* one more than its index; 0 if it has none */
+    FusedArguments fused;
 } Launch;
 
 /* A schedule built for one device and one set of flags. */
@@ -34,10 +48,13 @@ struct Variant {
     unsigned flags;
     cl_kernel kernel;
     size_t max_group;
+    double build_seconds;
+    const char *fused_name;
     uint64_t timed_signature; /* of the launch that took `seconds_per_group` */
     double seconds_per_group;
     bool has_arguments;
-    int64_t arguments[]; /* as last set, to save setting them again */
+    uint64_t buffers_gone; /* by then; a new buffer may have the address of one that has gone */
+    int64_t arguments[];   /* as last set, to save setting them again */
 };
 
 #define FLAG(name) (1U << BRT_FLAG_##name)
@@ -47,10 +64,22 @@ static inline bool brt_writes(const brt_parameter *parameter)
     return parameter->role == BRT_ROLE_OUTPUT || parameter->role == BRT_ROLE_SCATTER;
 }
 
+static inline bool brt_reads(const brt_parameter *parameter)
+{
+    return !brt_writes(parameter) || parameter->uses & BRT_USE_READS;
+}
+
 /* Whether each instance has an element of its own in it. */
 static inline bool brt_is_elementwise(const brt_parameter *parameter)
 {
     return parameter->role == BRT_ROLE_INPUT || parameter->role == BRT_ROLE_OUTPUT;
+}
+
+/* Whether a fused kernel keeps it in private memory. */
+static inline bool brt_has_tile(const brt_kernel *kernel, unsigned index)
+{
+    return kernel->traits & BRT_TRAIT_REDUCES ? kernel->parameters[index].role == BRT_ROLE_INPUT
+                                              : brt_is_elementwise(&kernel->parameters[index]);
 }
 
 /* The cursors of a kernel that pushes come last, and are the runtime's to supply. */
@@ -79,6 +108,8 @@ brt_status brt_bind(Launch *launch, const brt_argument *arguments);
 
 /* Makes the arguments fit to read: good, of the launch's shape, and apart from the outputs. */
 brt_status brt_prepare_inputs(Launch *launch);
+brt_status brt_require_good_inputs(Launch *launch);
+brt_status brt_materialize_inputs(const Launch *launch);
 
 /* Replaces a binding's view by a dense copy of it. */
 brt_status brt_bind_copy(Binding *binding);
@@ -93,8 +124,14 @@ brt_status brt_take_next_domain(const brt_kernel *kernel, brt_domain *domain, bo
 
 /* map.c, reduce.c and push.c: the three kinds of kernel. The arguments are bound. */
 brt_status brt_run_map(Launch *launch, const brt_domain *domain);
-brt_status brt_run_reduction(Launch *launch);
+brt_status brt_run_reduction(Launch *launch, bool is_fed);
 brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_argument *arguments);
+
+/* A map in steps: the checks and choices, which leave no variant if the domain is empty; the work;
+   and the marks. */
+brt_status brt_plan_map(Launch *launch, const brt_domain *domain, Variant **variant);
+brt_status brt_start_map(Launch *launch, Variant *variant);
+void brt_note_outputs(const Launch *launch);
 
 /* Leaves in a reduction's variable what nobody will take for a result. */
 void brt_poison(brt_type type, void *variable);
@@ -108,6 +145,8 @@ bool brt_is_gather(const brt_kernel *kernel, const brt_site *site);
 
 /* grid.c. A slot's value is in the first bytes of the word. */
 int64_t brt_slot_value(const Launch *launch, brt_slot slot);
+Word brt_buffer_word(cl_mem memory);
+bool brt_is_flat(const Launch *launch);
 const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan);
 
 /* Whether every tile of that width starts on a multiple of it in the streams of that role. */
@@ -115,13 +154,22 @@ bool brt_tiles_align(const Launch *launch, brt_role role, unsigned width);
 
 /* Queues the schedule over the origin and the count. */
 brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule);
+brt_status brt_enqueue_variant(Launch *launch, Variant *variant);
 
 /* program.c */
+extern const char *const brt_flag_names[];
 brt_status brt_build(brt_device *device, const char *prelude, const char *source, unsigned flags,
                      const char *entry, cl_kernel *kernel);
 brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **found);
+brt_status brt_new_variant(brt_device *device, const char *prelude, const brt_schedule *schedule,
+                           unsigned flags, unsigned more_arguments, Variant **made);
 
+/* Positive while its calls are worth keeping in the backlog. The kernel must have a variant. */
+atomic_int *brt_trust(const brt_kernel *kernel);
+
+/* report.c */
 void brt_log_launch(const Launch *launch, const Variant *variant);
+cl_event *brt_time_launch(const Launch *launch, const Variant *variant, bool continues);
 
 /* True the first time that it is asked of a kernel and a topic. */
 typedef enum { ONCE_RESIZE, ONCE_RANK, ONCE_SPARSE_GROUPS } Topic;

@@ -35,9 +35,9 @@ static void merge_dimensions(Launch *launch)
     }
 }
 
-brt_status brt_run_map(Launch *launch, const brt_domain *domain)
+brt_status brt_plan_map(Launch *launch, const brt_domain *domain, Variant **variant)
 {
-    const brt_kernel *kernel = launch->kernel;
+    *variant = NULL;
     TRY(brt_find_domain(launch, domain));
     if (!brt_volume(launch->geometry[BRT_SLOT_COUNT]))
         return BRT_OK;
@@ -46,17 +46,40 @@ brt_status brt_run_map(Launch *launch, const brt_domain *domain)
     if (launch->flags & FLAG(RESIZED))
         TRY(brt_check_positions(launch));
     TRY(brt_check_ranges(launch));
+    if (!(launch->kernel->traits & BRT_TRAIT_POSITION) && !launch->kernel->group[0])
+        merge_dimensions(launch);
+    return brt_find_variant(launch, brt_choose_schedule(launch), variant);
+}
+
+brt_status brt_start_map(Launch *launch, Variant *variant)
+{
+    const brt_kernel *kernel = launch->kernel;
+    TRY(brt_materialize_inputs(launch));
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (brt_writes(&kernel->parameters[i]))
             TRY(brt_materialize(launch->bindings[i].view.storage, overwrites(launch, i)));
-
-    if (!(launch->kernel->traits & BRT_TRAIT_POSITION) && !kernel->group[0])
-        merge_dimensions(launch);
-    TRY(brt_enqueue(launch, brt_choose_schedule(launch)));
-
+    TRY(brt_enqueue_variant(launch, variant));
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (brt_writes(&kernel->parameters[i]))
+            launch->bindings[i].view.storage->written = launch->device->issued;
+    return BRT_OK;
+}
+
+void brt_note_outputs(const Launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
+        if (brt_writes(&launch->kernel->parameters[i]))
             brt_note_write(launch->bindings[i].view.storage, overwrites(launch, i),
                            launch->suspects);
+}
+
+brt_status brt_run_map(Launch *launch, const brt_domain *domain)
+{
+    Variant *variant;
+    TRY(brt_plan_map(launch, domain, &variant));
+    if (variant) {
+        TRY(brt_start_map(launch, variant));
+        brt_note_outputs(launch);
+    }
     return BRT_OK;
 }

@@ -1,6 +1,6 @@
 /* streamGatherOp and streamScatterOp. The host lists, for each element that changes, its partners
    in row-major order; compiler/schedule/apply.c then runs the elements in parallel. */
-#include "launch.h"
+#include "backlog.h"
 #include "number.h"
 #include "transfer.h"
 
@@ -82,6 +82,8 @@ static brt_status apply(Launch *launch, Operation *op)
     int64_t positions = brt_volume(op->paired->extent), targets = brt_volume(target->extent);
     if (!positions)
         return BRT_OK;
+    brt_announce(op->paired->storage, ACCESS_MODIFY);
+    brt_announce(op->source->storage, ACCESS_MODIFY);
     TRY(brt_read_new(op->index, &op->indices));
     TRY(brt_require_good(op->source->storage));
     TRY(brt_require_good(target->storage));

@@ -18,10 +18,16 @@ static Buffer remove_from_pool(brt_device *device, unsigned index)
     return buffer;
 }
 
+void brt_release_memory(brt_device *device, cl_mem memory)
+{
+    device->buffers_gone++;
+    RELEASE(clReleaseMemObject, memory);
+}
+
 static void trim_pool(brt_device *device, size_t most_bytes, unsigned most_buffers)
 {
     while (device->pooled_bytes > most_bytes || device->pool_count > most_buffers)
-        RELEASE(clReleaseMemObject, remove_from_pool(device, 0).memory);
+        brt_release_memory(device, remove_from_pool(device, 0).memory);
 }
 
 static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
@@ -95,4 +101,10 @@ void brt_return_buffer(brt_device *device, Buffer buffer)
     device->pool[device->pool_count++] = buffer;
     device->pooled_bytes += buffer.bytes;
     trim_pool(device, device->memory_bytes / 4, POOL_SIZE - 1);
+}
+
+void brt_discard_buffer(brt_device *device, Buffer buffer)
+{
+    device->used_bytes -= buffer.bytes;
+    brt_release_memory(device, buffer.memory);
 }

@@ -1,6 +1,7 @@
 /* Builds each schedule the first time that a launch needs it, and keeps it for good. */
+#include "clock.h"
 #include "launch.h"
-#include "settings.h"
+#include "profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,9 +9,10 @@
 struct brt_kernel_state {
     _Atomic(Variant *) variants; /* only ever pushed to, so devices need no common lock */
     atomic_uint topics;
+    atomic_int trust;
 };
 
-static const char *const FLAG_NAMES[] = {
+const char *const brt_flag_names[] = {
 #define X(name) #name,
     BRT_FLAGS(X)
 #undef X
@@ -32,6 +34,11 @@ bool brt_first_time(const brt_kernel *kernel, Topic topic)
 {
     brt_kernel_state *state = state_of(kernel);
     return !state || !(atomic_fetch_or(&state->topics, 1U << topic) >> topic & 1);
+}
+
+atomic_int *brt_trust(const brt_kernel *kernel)
+{
+    return &__atomic_load_n(kernel->state, __ATOMIC_ACQUIRE)->trust;
 }
 
 static brt_status build_failure(const brt_device *device, cl_program program, cl_int code)
@@ -60,8 +67,9 @@ brt_status brt_build(brt_device *device, const char *prelude, const char *source
                          device->rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     for (unsigned flag = 0; flag < BRT_FLAG_COUNT; flag++)
         length += (size_t)snprintf(options + length, sizeof options - length, " -DBRT_%s=%u",
-                                   FLAG_NAMES[flag], flags >> flag & 1);
+                                   brt_flag_names[flag], flags >> flag & 1);
     cl_int code;
+    double began = brt_seconds();
     cl_program program = clCreateProgramWithSource(device->context, 2,
                                                    (const char *[]){prelude, source}, NULL, &code);
     TRY(brt_check_opencl(code, "clCreateProgramWithSource"));
@@ -74,19 +82,19 @@ brt_status brt_build(brt_device *device, const char *prelude, const char *source
     /* The kernel keeps its program. */
     RELEASE(clReleaseProgram, program);
     brt_finish_at_exit();
+    brt_time_host(device, (Activity){"(builds)"}, began);
     return status;
 }
 
-static brt_status build_variant(const Launch *launch, Variant *variant)
+static brt_status build_variant(brt_device *device, const char *prelude, Variant *variant)
 {
-    brt_device *device = launch->device;
     const brt_schedule *schedule = variant->schedule;
     if (schedule->shared_bytes > device->shared_bytes)
         return brt_fail(BRT_ERROR_UNSUPPORTED,
                         "its shared variables take %zu bytes, but %s has %zu",
                         schedule->shared_bytes, device->name, device->shared_bytes);
-    TRY(brt_build(device, launch->kernel->prelude, schedule->source, variant->flags,
-                  schedule->entry, &variant->kernel));
+    TRY(brt_build(device, prelude, schedule->source, variant->flags, schedule->entry,
+                  &variant->kernel));
     brt_status status =
         OPENCL(clGetKernelWorkGroupInfo, variant->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
                sizeof variant->max_group, &variant->max_group, NULL);
@@ -95,10 +103,30 @@ static brt_status build_variant(const Launch *launch, Variant *variant)
     return status;
 }
 
+brt_status brt_new_variant(brt_device *device, const char *prelude, const brt_schedule *schedule,
+                           unsigned flags, unsigned more_arguments, Variant **made)
+{
+    Variant *variant = calloc(1, sizeof *variant + (schedule->slot_count + more_arguments) *
+                                                       sizeof *variant->arguments);
+    if (!variant)
+        return brt_out_of_memory();
+    variant->device = device;
+    variant->schedule = schedule;
+    variant->flags = flags;
+    double began = brt_seconds();
+    brt_status status = build_variant(device, prelude, variant);
+    variant->build_seconds = brt_seconds() - began;
+    if (status == BRT_OK)
+        *made = variant;
+    else
+        free(variant);
+    return status;
+}
+
 brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **found)
 {
     brt_kernel_state *state = state_of(launch->kernel);
-    unsigned flags = launch->flags & schedule->flags;
+    unsigned flags = (launch->flags | (brt_is_flat(launch) ? FLAG(FLAT) : 0)) & schedule->flags;
     if (!state)
         return brt_out_of_memory();
     for (*found = atomic_load(&state->variants); *found; *found = (*found)->next)
@@ -106,42 +134,11 @@ brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, 
             (*found)->device == launch->device)
             return BRT_OK;
 
-    Variant *variant =
-        calloc(1, sizeof *variant + schedule->slot_count * sizeof *variant->arguments);
-    if (!variant)
-        return brt_out_of_memory();
-    variant->device = launch->device;
-    variant->schedule = schedule;
-    variant->flags = flags;
-    brt_status status = build_variant(launch, variant);
-    if (status != BRT_OK) {
-        free(variant);
-        return status;
-    }
+    Variant *variant;
+    TRY(brt_new_variant(launch->device, launch->kernel->prelude, schedule, flags, 0, &variant));
     variant->next = atomic_load(&state->variants);
     while (!atomic_compare_exchange_weak(&state->variants, &variant->next, variant))
         continue;
     *found = variant;
     return BRT_OK;
-}
-
-void brt_log_launch(const Launch *launch, const Variant *variant)
-{
-    static const char *const PLANS[] = {
-#define X(name, spelling) spelling,
-        BRT_PLANS(X)
-#undef X
-    };
-    if (!brt_settings()->logs)
-        return;
-    char flags[128] = "";
-    size_t length = 0;
-    for (unsigned flag = 0; flag < BRT_FLAG_COUNT; flag++)
-        if (variant->flags >> flag & 1)
-            length +=
-                (size_t)snprintf(flags + length, sizeof flags - length, ", %s", FLAG_NAMES[flag]);
-    brt_log("%s over %s: %s schedule, tiles of %ux%u%s", launch->kernel->name,
-            brt_shape_text(1, launch->geometry[BRT_SLOT_COUNT]).text,
-            PLANS[variant->schedule->plan], variant->schedule->block[0],
-            variant->schedule->block[1], flags);
 }

@@ -1,6 +1,6 @@
 /* Plans the passes of a reduction. The plan depends on the shapes and the device alone, so a result
    is the same on every run. */
-#include "launch.h"
+#include "backlog.h"
 #include "settings.h"
 #include "transfer.h"
 
@@ -136,7 +136,7 @@ static unsigned index_of_role(const brt_kernel *kernel, brt_role role)
 }
 
 /* Runs one pass into new scratch storage, and leaves in `problem` what remains to be done. */
-static brt_status run_pass(Launch *pass, Problem *problem, View *cells)
+static brt_status run_pass(Launch *pass, Problem *problem, View *cells, bool is_fed)
 {
     const brt_kernel *kernel = pass->kernel;
     unsigned target = index_of_role(kernel, BRT_ROLE_OUTPUT);
@@ -156,17 +156,25 @@ static brt_status run_pass(Launch *pass, Problem *problem, View *cells)
             reshape(&pass->bindings[i].view, extent);
     pass->flags = (pass->flags & FLAG(INSIDE)) | (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) |
                   (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
-    TRY(brt_enqueue(pass, schedule));
+    bool is_done = false;
+    if (is_fed) {
+        TRY(brt_feed(pass, schedule, &is_done));
+        TRY(brt_require_good_inputs(pass));
+    }
+    if (!is_done) {
+        TRY(brt_materialize_inputs(pass));
+        TRY(brt_enqueue(pass, schedule));
+    }
     brt_note_write(cells->storage, true, pass->suspects);
     return BRT_OK;
 }
 
 /* Leaves the results in scratch storage, which the caller releases. */
-static brt_status run_passes(const Launch *launch, Problem problem, View *results)
+static brt_status run_passes(const Launch *launch, Problem problem, View *results, bool is_fed)
 {
     Launch pass = *launch;
     Binding merge_bindings[2];
-    TRY(run_pass(&pass, &problem, results));
+    TRY(run_pass(&pass, &problem, results, is_fed));
     if (pass.kernel->merge) {
         memset(merge_bindings, 0, sizeof merge_bindings);
         pass.kernel = pass.kernel->merge;
@@ -174,7 +182,7 @@ static brt_status run_passes(const Launch *launch, Problem problem, View *result
     }
     while (brt_volume(problem.block) > 1) {
         View partial = pass.bindings[index_of_role(pass.kernel, BRT_ROLE_INPUT)].view = *results;
-        brt_status status = run_pass(&pass, &problem, results);
+        brt_status status = run_pass(&pass, &problem, results, false);
         brt_release_storage(partial.storage);
         TRY(status);
     }
@@ -211,7 +219,8 @@ static brt_status deliver(const View *target, void *variable, View *results)
 {
     if (variable)
         return brt_read_view(results, variable);
-    if (!brt_is_whole(target)) {
+    brt_catch_up_for(target->storage, brt_writing(target));
+    if (!brt_is_whole(target) || target->storage->is_exposed) {
         reshape(results, target->extent);
         return brt_copy_view(target, results);
     }
@@ -222,7 +231,7 @@ static brt_status deliver(const View *target, void *variable, View *results)
     return BRT_OK;
 }
 
-brt_status brt_run_reduction(Launch *launch)
+brt_status brt_run_reduction(Launch *launch, bool is_fed)
 {
     const brt_kernel *kernel = launch->kernel;
     unsigned index = index_of_role(kernel, BRT_ROLE_OUTPUT);
@@ -244,7 +253,7 @@ brt_status brt_run_reduction(Launch *launch)
             !brt_is_dense(&launch->bindings[i].view))
             TRY(brt_bind_copy(&launch->bindings[i]));
 
-    brt_status status = run_passes(launch, problem, &results);
+    brt_status status = run_passes(launch, problem, &results, is_fed);
     if (status == BRT_OK)
         status = deliver(&target, (void *)launch->bindings[index].value, &results);
     brt_release_storage(results.storage);

@@ -39,11 +39,23 @@ static long number(const char *name)
     return result;
 }
 
+/* A launcher's own variable comes before that of the batch system it runs under. */
+static long local_rank(void)
+{
+    static const char *const NAMES[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                                        "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"};
+    long rank = -1;
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES && rank < 0; i++)
+        rank = number(NAMES[i]);
+    return rank < 0 ? 0 : rank;
+}
+
 static void read_settings(void)
 {
     static const char *const RUNTIMES[] = {"cpu", "gpu", "cal", "ogl", "gles", "dx9", "ctm", NULL};
     static const char *const SCHEDULES[] = {"plain", "cpu", "gpu", NULL};
     static const char *const CHECKS[] = {"gather", NULL};
+    static const char *const POLICIES[] = {"always", "never", NULL};
     int runtime = choice("BRT_RUNTIME", RUNTIMES, "cpu or gpu");
     int schedule = choice("BRT_SCHEDULE", SCHEDULES, "plain, cpu or gpu");
     settings.device_class = runtime == 0 ? CLASS_CPU : runtime > 0 ? CLASS_GPU : CLASS_ANY;
@@ -54,6 +66,14 @@ static void read_settings(void)
     settings.checks_gathers = choice("BRT_CHECK", CHECKS, "gather") == 0;
     settings.slice_ms = number("BRT_SLICE_MS");
     settings.shows_progress = number("BRT_PROGRESS") > 0;
+    int policy = choice("BRT_FUSE", POLICIES, "always or never");
+    settings.fusion = settings.plain || policy == 1 ? FUSE_NEVER
+                      : policy == 0                 ? FUSE_ALWAYS
+                                                    : FUSE_WHEN_EARNED;
+    settings.local_rank = local_rank();
+    settings.profiles = number("BRT_PROFILE") > 0;
+    const char *trace = getenv("BRT_TRACE");
+    settings.trace_path = trace && *trace ? trace : NULL;
     settings.logs = number("BRT_LOG_LEVEL") > 0;
 }
 

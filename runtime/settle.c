@@ -1,6 +1,6 @@
 /* Waiting. A kernel that faults, or a device that fails, is found out only at the next wait; by
    then other streams may have been computed from what it spoilt, and each of those is marked. */
-#include "launch.h"
+#include "backlog.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,7 +19,7 @@ static brt_status clear_records(brt_device *device)
 static void drop_records(brt_device *device)
 {
     if (device->faults)
-        RELEASE(clReleaseMemObject, device->faults);
+        brt_release_memory(device, device->faults);
     device->faults = NULL;
 }
 
@@ -143,6 +143,10 @@ brt_status brt_settle(brt_device *device)
 
 static void wait_for(Storage *storage)
 {
+    brt_catch_up_for(storage, ACCESS_READ);
+    /* The program may have queued commands of its own. */
+    if (storage->is_exposed)
+        storage->written = ++storage->device->issued;
     if (storage->suspects || (storage->device && storage->written > storage->device->settled))
         brt_settle(storage->device);
 }
@@ -194,33 +198,14 @@ const char *brt_take_error_log(brt_stream *stream)
     return error_log(stream, true);
 }
 
-/* Whether the queue has reached a marker placed after that write. */
-static brt_status poll_marker(brt_device *device, uint64_t write, bool *reached)
-{
-    if (device->marked < write) {
-        cl_event old = device->marker;
-        device->marker = NULL;
-        device->marked = 0;
-        if (old)
-            RELEASE(clReleaseEvent, old);
-        TRY(OPENCL(clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &device->marker));
-        TRY(OPENCL(clFlush, device->queue));
-        device->marked = device->issued;
-    }
-    cl_int state;
-    TRY(OPENCL(clGetEventInfo, device->marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-               &state, NULL));
-    *reached = state == CL_COMPLETE;
-    return state < 0 ? brt_check_opencl(state, "a kernel") : BRT_OK;
-}
-
 int brt_is_finished(brt_stream *stream)
 {
     brt_device *device = brt_device_of(stream);
     bool reached = true;
     brt_lock(device);
-    if (device && stream->view.storage->written > device->settled) {
-        brt_status status = poll_marker(device, stream->view.storage->written, &reached);
+    if (device) {
+        brt_catch_up_for(stream->view.storage, ACCESS_READ);
+        brt_status status = brt_has_reached(device, stream->view.storage->written, &reached);
         if (status != BRT_OK)
             reached = brt_waited(device, status);
     }

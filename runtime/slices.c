@@ -1,9 +1,9 @@
 #include "slices.h"
 
+#include "clock.h"
 #include "settings.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double DEFAULT_SLICE = 0.2, BAR_DELAY = 0.3;
@@ -26,13 +26,6 @@ void brt_set_progress_handler(brt_progress_handler *handler, void *context)
     watcher = (Watcher){handler, context};
     atomic_store(&is_watched, handler != NULL);
     pthread_mutex_unlock(&watcher_lock);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 static bool has_audience(void)
@@ -96,7 +89,7 @@ brt_status brt_begin_slices(Slicer *slicer, const Launch *launch, Variant *varia
     /* The clock must not count what was queued before. */
     if (slicer->budget < groups)
         TRY(brt_waited(launch->device, OPENCL(clFinish, device->queue)));
-    slicer->began = slicer->slice_began = now();
+    slicer->began = slicer->slice_began = brt_seconds();
     return BRT_OK;
 }
 
@@ -125,7 +118,7 @@ brt_status brt_end_slice(Slicer *slicer, int64_t groups)
         (slicer->done == slicer->total && (groups == slicer->total || !has_audience())))
         return BRT_OK;
     TRY(brt_waited(device, OPENCL(clFinish, device->queue)));
-    double ended = now();
+    double ended = brt_seconds();
     slicer->variant->timed_signature = slicer->signature;
     slicer->variant->seconds_per_group = (ended - slicer->began) / (double)slicer->done;
     set_budget(slicer, (ended - slicer->slice_began) / (double)groups,

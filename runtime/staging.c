@@ -102,7 +102,7 @@ static bool await_slot(Worker *worker, PinnedSlot *slot)
 static void upload_pieces(Worker *worker)
 {
     Job *job = worker->job;
-    cl_command_queue queue = job->device->queue;
+    cl_command_queue queue = job->transfer.queue;
     Piece piece;
     for (unsigned turn = 0; (piece = take_piece(job)).bytes; turn++) {
         PinnedSlot *slot = &worker->lane->slots[turn % 2];
@@ -121,7 +121,7 @@ static void upload_pieces(Worker *worker)
 static void download_pieces(Worker *worker)
 {
     Job *job = worker->job;
-    cl_command_queue queue = job->device->queue;
+    cl_command_queue queue = job->transfer.queue;
     Piece arriving = {0};
     for (unsigned turn = 0; turn == 0 || arriving.bytes; turn++) {
         PinnedSlot *next = &worker->lane->slots[turn % 2],
@@ -176,7 +176,7 @@ static brt_status run_workers(Job *job, unsigned count)
     return BRT_OK;
 }
 
-static brt_status pin_lane(brt_device *device, Lane *lane)
+static brt_status pin_lane(brt_device *device, cl_command_queue queue, Lane *lane)
 {
     const size_t bytes = (size_t)2 * SLOT_BYTES;
     cl_int code = CL_SUCCESS;
@@ -185,8 +185,8 @@ static brt_status pin_lane(brt_device *device, Lane *lane)
     if (!lane->memory)
         lane->memory = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
     TRY(brt_check_opencl(code, "clCreateBuffer"));
-    char *host = clEnqueueMapBuffer(device->queue, lane->memory, CL_TRUE,
-                                    CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+    char *host = clEnqueueMapBuffer(queue, lane->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                    bytes, 0, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
     lane->slots[0].host = host;
     lane->slots[1].host = host + SLOT_BYTES;
@@ -199,14 +199,14 @@ static brt_status transfer_pinned(Job *job, unsigned workers)
     if (!device->staging && !(device->staging = calloc(1, sizeof *device->staging)))
         return brt_out_of_memory();
     for (unsigned i = 0; i < workers; i++)
-        TRY(pin_lane(device, &device->staging->lanes[i]));
+        TRY(pin_lane(device, job->transfer.queue, &device->staging->lanes[i]));
     return run_workers(job, workers);
 }
 
 static brt_status transfer_mapped(Job *job, unsigned workers)
 {
     Transfer transfer = job->transfer;
-    cl_command_queue queue = job->device->queue;
+    cl_command_queue queue = job->transfer.queue;
     cl_int code;
     job->mapped =
         clEnqueueMapBuffer(queue, transfer.memory, CL_TRUE,
@@ -221,9 +221,9 @@ brt_status brt_transfer(brt_device *device, Transfer transfer)
 {
     if (transfer.bytes < DIRECT_BYTES)
         return transfer.is_upload
-                   ? OPENCL(clEnqueueWriteBuffer, device->queue, transfer.memory, CL_TRUE,
+                   ? OPENCL(clEnqueueWriteBuffer, transfer.queue, transfer.memory, CL_TRUE,
                             transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL)
-                   : OPENCL(clEnqueueReadBuffer, device->queue, transfer.memory, CL_TRUE,
+                   : OPENCL(clEnqueueReadBuffer, transfer.queue, transfer.memory, CL_TRUE,
                             transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL);
     size_t workers = transfer.bytes / BYTES_PER_WORKER;
     long processors = workers > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;

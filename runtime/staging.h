@@ -5,13 +5,14 @@
 #include "device.h"
 
 typedef struct {
+    cl_command_queue queue;
     cl_mem memory;
     size_t offset, bytes;
     char *host; /* only read by an upload */
     bool is_upload;
 } Transfer;
 
-/* On return the host's side is done with. A download has also waited for the whole queue. */
+/* On return the host's side is done with. A download has also waited for its whole queue. */
 brt_status brt_transfer(brt_device *device, Transfer transfer);
 
 #endif

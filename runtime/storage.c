@@ -44,7 +44,8 @@ void brt_release_storage(Storage *storage)
     if (storage->link && (*storage->link = storage->next))
         storage->next->link = storage->link;
     if (storage->buffer.memory)
-        brt_return_buffer(storage->device, storage->buffer);
+        (storage->is_exposed ? brt_discard_buffer : brt_return_buffer)(storage->device,
+                                                                       storage->buffer);
     brt_unlock(storage->device);
     free(storage->messages);
     free(storage);
@@ -150,7 +151,7 @@ bool brt_same_extents(const int64_t a[BRT_MAX_RANK], const int64_t b[BRT_MAX_RAN
     return memcmp(a, b, BRT_MAX_RANK * sizeof *a) == 0;
 }
 
-brt_status brt_materialize(Storage *storage, bool will_overwrite)
+brt_status brt_allocate(Storage *storage, bool will_overwrite)
 {
     brt_device *device = storage->device;
     if (storage->buffer.memory)
@@ -166,13 +167,20 @@ brt_status brt_materialize(Storage *storage, bool will_overwrite)
         size_t pattern = buffer.bytes % sizeof ZEROS ? 1 : sizeof ZEROS;
         status = OPENCL(clEnqueueFillBuffer, device->queue, buffer.memory, ZEROS, pattern, 0,
                         (bytes + pattern - 1) / pattern * pattern, 0, NULL, NULL);
-        storage->written = ++device->issued;
+        buffer.last_use = storage->written = ++device->issued;
     }
     if (status == BRT_OK)
         storage->buffer = buffer;
     else
         brt_return_buffer(device, buffer);
     return status;
+}
+
+brt_status brt_materialize(Storage *storage, bool will_overwrite)
+{
+    TRY(brt_allocate(storage, will_overwrite));
+    storage->buffer.last_use = storage->device->issued + 1;
+    return BRT_OK;
 }
 
 brt_status brt_require_good(const Storage *storage)

@@ -15,8 +15,10 @@ struct Storage {
     brt_type type;
     int64_t length;
     int64_t pushed;
-    bool is_void;  /* it could not be made, and nothing will mend it */
-    Buffer buffer; /* without one it has never been written, and reads as zeros */
+    bool is_void;    /* it could not be made, and nothing will mend it */
+    Buffer buffer;   /* without one it has never been written, and reads as zeros */
+    bool is_exposed; /* its buffer, to the program's own OpenCL code */
+    uint64_t member; /* its bit in the backlog, whose calls may be yet to write it; or 0 */
 
     uint64_t written;  /* the number of the last write */
     uint64_t suspects; /* bit set of the watched launches that its contents depend on */
@@ -63,6 +65,9 @@ ShapeText brt_shape_text(unsigned rank, const int64_t extent[BRT_MAX_RANK]);
 ShapeText brt_type_text(brt_type type);
 
 /* Gives the storage a buffer, with zeros in it unless it is about to be overwritten. */
+brt_status brt_allocate(Storage *storage, bool will_overwrite);
+
+/* The same, for the operation that is about to be queued. */
 brt_status brt_materialize(Storage *storage, bool will_overwrite);
 
 /* Fails, without a new report, if the contents are bad. */

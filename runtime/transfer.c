@@ -1,7 +1,9 @@
 #include "transfer.h"
 
+#include "backlog.h"
+#include "clock.h"
+#include "profile.h"
 #include "staging.h"
-#include "stream.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,17 +32,19 @@ brt_status brt_copy_view(const View *to, const View *from)
     TRY(brt_materialize(target, brt_is_whole(to)));
     queue = target->device->queue;
     brt_note_write(target, brt_is_whole(to), source->suspects);
+    Activity copy = {"(copy)", "", 2 * brt_view_bytes(to)};
     if (brt_is_dense(to) && brt_is_dense(from))
         return OPENCL(clEnqueueCopyBuffer, queue, source->buffer.memory, target->buffer.memory,
                       (size_t)from->offset * size, (size_t)to->offset * size, brt_view_bytes(to), 0,
-                      NULL, NULL);
+                      NULL, brt_time_command(target->device, copy));
     const size_t region[3] = {(size_t)to->extent[0] * size, (size_t)to->extent[1],
                               (size_t)to->extent[2]};
     for (int64_t w = 0; w < to->extent[3]; w++) {
         Rectangle in = rectangle_of(from, w), out = rectangle_of(to, w);
         TRY(OPENCL(clEnqueueCopyBufferRect, queue, source->buffer.memory, target->buffer.memory,
                    in.origin, out.origin, region, in.row_pitch, in.slice_pitch, out.row_pitch,
-                   out.slice_pitch, 0, NULL, NULL));
+                   out.slice_pitch, 0, NULL, brt_time_command(target->device, copy)));
+        copy.continues = true;
     }
     return BRT_OK;
 }
@@ -59,20 +63,43 @@ brt_status brt_snapshot(const View *view, View *copy)
 
 static brt_status transfer_dense(const View *view, const void *data, bool is_upload)
 {
+    static const char *const NAMES[2][2] = {{"(download)", "(download beside kernels)"},
+                                            {"(upload)", "(upload beside kernels)"}};
     Storage *storage = view->storage;
-    Transfer transfer = {storage->buffer.memory, (size_t)view->offset * BRT_SIZE_OF(storage->type),
-                         brt_view_bytes(view), (char *)data, is_upload};
-    brt_status status = brt_transfer(storage->device, transfer);
+    brt_device *device = storage->device;
+    Transfer transfer = {NULL,
+                         storage->buffer.memory,
+                         (size_t)view->offset * BRT_SIZE_OF(storage->type),
+                         brt_view_bytes(view),
+                         (char *)data,
+                         is_upload};
+    brt_status status = brt_queue_for_transfer(
+        device, storage->is_exposed ? UINT64_MAX : storage->buffer.last_use, &transfer.queue);
+    bool overtakes = transfer.queue != device->queue;
+    /* A profile keeps the wait for earlier kernels out of the transfer's time. */
+    if (status == BRT_OK && brt_is_profiling())
+        status = OPENCL(clFinish, transfer.queue);
+    double began = brt_seconds();
+    if (status == BRT_OK)
+        status = brt_transfer(device, transfer);
+    if (status == BRT_OK && is_upload && overtakes)
+        status = OPENCL(clFinish, transfer.queue);
+    brt_time_host(device, (Activity){NAMES[is_upload][overtakes], "", transfer.bytes}, began);
+    if (is_upload && status == BRT_OK && overtakes)
+        storage->written = device->settled;
+    else if (is_upload)
+        storage->buffer.last_use = device->issued;
     /* A transfer waits, so its failure may be that of anything before it. */
-    return status == BRT_OK && is_upload ? status : brt_waited(storage->device, status);
+    return status == BRT_OK && (is_upload || overtakes) ? status : brt_waited(device, status);
 }
 
 brt_status brt_write_view(const View *view, const void *data)
 {
     if (!brt_volume(view->extent))
         return BRT_OK;
+    brt_catch_up_for(view->storage, brt_writing(view));
     if (brt_is_dense(view)) {
-        TRY(brt_materialize(view->storage, brt_is_whole(view)));
+        TRY(brt_allocate(view->storage, brt_is_whole(view)));
         brt_note_write(view->storage, brt_is_whole(view), 0);
         return transfer_dense(view, data, true);
     }
@@ -89,6 +116,7 @@ brt_status brt_write_view(const View *view, const void *data)
 brt_status brt_read_view(const View *view, void *data)
 {
     Storage *storage = view->storage;
+    brt_catch_up_for(storage, ACCESS_READ);
     if (storage->suspects)
         TRY(brt_settle(storage->device));
     TRY(brt_require_good(storage));
@@ -148,6 +176,8 @@ brt_status brt_download(brt_stream *stream, void *data)
 
 static brt_status copy_on_device(const View *to, const View *from)
 {
+    brt_announce(from->storage, ACCESS_READ);
+    brt_catch_up_for(to->storage, brt_writing(to));
     TRY(brt_require_good(from->storage));
     if (to->storage != from->storage)
         return brt_copy_view(to, from);

@@ -10,6 +10,7 @@ brt_status brt_copy_view(const View *to, const View *from);
 /* A dense copy in scratch storage, which inherits the suspects. */
 brt_status brt_snapshot(const View *view, View *copy);
 
+/* This and those below catch up with the backlog first. */
 brt_status brt_write_view(const View *view, const void *data);
 
 /* Fails if the contents turn out to be bad. */

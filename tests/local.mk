@@ -6,7 +6,7 @@ BR_TESTS = \
     tests/language/control.br tests/language/gathers.br tests/language/integers.br \
     tests/language/maps.br tests/language/operators.br tests/language/reductions.br \
     tests/language/safety.br tests/language/scatters.br tests/language/tiles.br
-SCRIPT_TESTS = tests/random.sh tests/cxx.sh tests/samples.sh tests/cli.sh
+SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh
 UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/compiler_test
 
 TESTS = $(UNIT_TESTS) $(SCRIPT_TESTS) $(BR_TESTS)
@@ -21,7 +21,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_bui
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0;
 
 EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/environment.sh tests/expect.h \
-    tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
+    tests/fusion tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
     tests/oclgrind.sh tests/run_br.sh tests/run_on_device.sh
 BROOK_FILES += tests/unit/kernels.br
 check_PROGRAMS += $(UNIT_TESTS) tests/has_device tests/random/generate

@@ -94,7 +94,7 @@ static void note_facts(void *context, Value *value)
     bool is_own_access = value->memory && value->memory->guard == GUARD_NONE;
     for (unsigned i = is_own_access ? MAX_RANK : 0; i < value->count; i++)
         if (value->operands[i]->opcode == IR_POSITION)
-            kernel->traits |= BRT_TRAIT_POSITION;
+            kernel->traits |= BRT_TRAIT_POSITION | BRT_TRAIT_READS_POSITION;
     /* A fault names its instance, and groups are made of positions. */
     if (value->opcode == IR_GROUP_POSITION || value->site)
         kernel->traits |= BRT_TRAIT_POSITION;

@@ -126,6 +126,17 @@ static void write_schedule(const Writer *w, const Kernel *kernel, const Schedule
         printed.shared_bytes, printed.entry, printed.entry, printed.entry, printed.slots.count);
 }
 
+static void write_schedules(const Writer *w, const Kernel *kernel, const char *what,
+                            const Schedule *schedules, size_t count)
+{
+    Text table = text_new(w->scratch);
+    for (size_t i = 0; i < count; i++)
+        write_schedule(w, kernel, &schedules[i], &table);
+    if (count)
+        text_printf(w->c, "static const brt_schedule brkx_%s_%s[] = {\n%s};\n", kernel->label, what,
+                    table.data);
+}
+
 static void write_array_field(Text *out, const Kernel *kernel, const char *what, size_t count)
 {
     if (count)
@@ -141,12 +152,10 @@ static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
         if (companions[i])
             write_kernel(w, companions[i], true);
 
-    Text *c = w->c, table = text_new(w->scratch);
+    Text *c = w->c;
     text_add(c, "\n");
-    vec_each (schedule, kernel->schedules)
-        write_schedule(w, kernel, schedule, &table);
-    text_printf(c, "static const brt_schedule brkx_%s_schedules[] = {\n%s};\n", kernel->label,
-                table.data);
+    write_schedules(w, kernel, "schedules", kernel->schedules.items, kernel->schedules.count);
+    write_schedules(w, kernel, "pieces", kernel->pieces.items, kernel->pieces.count);
     if (kernel->parameters.count)
         write_parameters(w, kernel);
     if (kernel->sites.count)
@@ -157,11 +166,12 @@ static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
         text_add(c, "static ");
     else
         text_printf(c, "BRT_EXTERN const brt_kernel brkx_%s_descriptor;\n", kernel->label);
-    text_printf(c, "const brt_kernel brkx_%s_descriptor = {\n    \"%s\", %s, ", kernel->label,
-                kernel->name, prelude_name(w->host));
+    text_printf(c, "const brt_kernel brkx_%s_descriptor = {\n    %d, \"%s\", %s, ", kernel->label,
+                BRT_DESCRIPTOR_VERSION, kernel->name, prelude_name(w->host));
     write_bits(c, "BRT_TRAIT_", TRAITS, kernel->traits);
     write_array_field(c, kernel, "parameters", kernel->parameters.count);
     write_array_field(c, kernel, "schedules", kernel->schedules.count);
+    write_array_field(c, kernel, "pieces", kernel->pieces.count);
     write_array_field(c, kernel, "sites", kernel->sites.count);
     write_array_field(c, kernel, "steps", kernel->steps.count);
     const uint8_t *bits = kernel->position_bits;

@@ -52,6 +52,7 @@ typedef enum {
 
     IR_PREMISE, /* long; site. The launch must show that a float holds it exactly */
     IR_BARRIER, /* ; index is a Space */
+    IR_FEED,    /* element; fused calls fill the tiles with `index` elements from there on */
     IR_PRINT,   /* format, arguments */
     IR_FAULT,   /* position, subscripts, four of each; site */
 

@@ -37,7 +37,7 @@ struct Kernel {
     unsigned traits;
     uint8_t position_bits[MAX_RANK];
     unsigned exclusive_rank;
-    VEC(Schedule) schedules;
+    VEC(Schedule) schedules, pieces;
     Kernel *merge, *apply, *count, *tuned;
     Strings remarks; /* for --explain */
 };

@@ -214,6 +214,9 @@ static void print_statement(Printer *p, const Value *value)
         print_line(p, value->index == SPACE_LOCAL
                           ? "barrier(CLK_LOCAL_MEM_FENCE);\n"
                           : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
+    } else if (value->opcode == IR_FEED) {
+        open_with_condition(p, value->index > 1 ? "BRT_FEED_TILE(" : "BRT_FEED_ONE(",
+                            value->operands[0], ");\n");
     } else if (value->opcode == IR_FAULT) {
         begin_line(p);
         text_printf(p->out, "BRT_FAULT(%u, (long8)(", value->site->number);
@@ -245,25 +248,28 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
 #undef X
     };
     const Routine *routine = schedule->routine;
-    OpenclKernel result = {.entry =
-                               string_printf(arena, "%s%ux%u_%s", PLANS[schedule->plan],
-                                             schedule->block[0], schedule->block[1], kernel->label),
+    bool is_fed = ir_count(routine->body, IR_FEED);
+    OpenclKernel result = {.entry = string_printf(arena, "%s%s%ux%u_%s", is_fed ? "fed_" : "",
+                                                  PLANS[schedule->plan], schedule->block[0],
+                                                  schedule->block[1], kernel->label),
                            .source = text_new(arena)};
     Printer p = {.arena = arena,
                  .kernel = kernel,
                  .result = &result,
                  .out = &result.source,
                  .usage = NEW_ARRAY(arena, Usage, routine->value_count),
-                 .depth = 1};
+                 .depth = 1,
+                 .is_fed = is_fed};
     ir_walk(routine, count_uses, &p);
     ir_walk(routine, decide_inlining, &p);
     text_printf(p.out, "\n/* %s: the %s schedule, in tiles of %ux%u */\n", kernel->name,
                 PLANS[schedule->plan], schedule->block[0], schedule->block[1]);
+    text_add(p.out, is_fed ? "#ifdef BRT_FEED_ONE\n" : "");
     print_signature(&p, schedule);
     vec_each (leaf, routine->leaves)
         if (p.usage[(*leaf)->id].needs_name && (*leaf)->lanes > 1)
             p.usage[(*leaf)->id].name = declare(&p, *leaf, "const ", *leaf);
     print_block(&p, routine->body);
-    text_add(p.out, "}\n");
+    text_add(p.out, is_fed ? "}\n#endif\n" : "}\n");
     return result;
 }

@@ -27,6 +27,8 @@
 #define BRT_CPU_HAS(builtin) 0
 #endif
 
+#define BRT_INLINE static inline __attribute__((always_inline))
+
 /* Vectors of n scalars, at any scalar's address or at a multiple of their size. */
 #if BRT_CPU_HAS(__builtin_nontemporal_store)
 #define BRT_LOOSE(T, n) struct __attribute__((packed, may_alias)) { T##n vector; }
@@ -77,7 +79,7 @@
 #define BRT_LN2_LOW 1.42860682e-6f
 #define BRT_FMA(a, b, c) fma((float16)(a), (float16)(b), (float16)(c))
 
-static inline __attribute__((always_inline)) float16 brt_exp16(float16 x)
+BRT_INLINE float16 brt_exp16(float16 x)
 {
     x = x < -104.0f ? -104.0f : x > 89.0f ? 89.0f : x;
     const float16 shifted = BRT_FMA(x, M_LOG2E_F, 0x1.8p23f), n = shifted - 0x1.8p23f;
@@ -89,7 +91,7 @@ static inline __attribute__((always_inline)) float16 brt_exp16(float16 x)
     return p * as_float16((part + 127) << 23) * as_float16((power - part + 127) << 23);
 }
 
-static inline __attribute__((always_inline)) float16 brt_log16(float16 x)
+BRT_INLINE float16 brt_log16(float16 x)
 {
     const int16 is_tiny = x < FLT_MIN;
     const int16 bits = (as_int16(is_tiny ? x * 0x1p23f : x) & INT_MAX) - as_int(M_SQRT1_2_F);

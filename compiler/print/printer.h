@@ -27,6 +27,7 @@ typedef struct {
     VEC(Pointer) pointers;
     Map names;
     unsigned next_number, depth;
+    bool is_fed; /* by fused calls, for which the runtime defines macros */
 } Printer;
 
 /* signature.c */

@@ -111,6 +111,19 @@ static void add_stream(Printer *p, Pointer *pointer, Text *prologue)
     text_printf(prologue, scale > 1 ? " * %u;\n" : ";\n", scale);
 }
 
+static void add_tile(Printer *p, Pointer *pointer, Text *prologue)
+{
+    const Memory *memory = pointer->memory;
+    const char *type = string_printf(p->arena, "%s *", scalar_name(pointee_of(memory)));
+    pointer->name = argument_name(p, string_printf(p->arena, "%s_", lowered(p, memory->name)));
+    if (p->is_fed)
+        text_printf(prologue, "    const %s%s = BRT_TILE_%d;\n", type, pointer->name,
+                    memory->parameter);
+    else
+        add_argument(p, (brt_slot){BRT_SLOT_TILE, 0, (uint16_t)memory->parameter, 0}, type,
+                     pointer->name);
+}
+
 /* The elements of a struct with mixed fields are given as little-endian bytes. */
 static void print_contents(Printer *p, const Memory *memory, Text *out)
 {
@@ -170,12 +183,15 @@ void print_signature(Printer *p, const Schedule *schedule)
     ir_walk(routine, collect_pointer, p);
     if (schedule->plan == BRT_PLAN_STAGED)
         text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", BRT_WORK_GROUP);
-    text_printf(p->out, "kernel void %s(", p->result->entry);
+    text_printf(p->out, "%s void %s(", schedule->plan == BRT_PLAN_PIECE ? "BRT_INLINE" : "kernel",
+                p->result->entry);
+    text_add(&prologue, p->is_fed ? "    BRT_DECLARE_TILES\n" : "");
     add_uniforms(p, routine, -1);
     for (int i = 0; i < (int)p->kernel->parameters.count; i++) {
         vec_each (pointer, p->pointers)
             if (pointer->memory->parameter == i)
-                add_stream(p, pointer, &prologue);
+                (pointer->memory->space == SPACE_GLOBAL ? add_stream : add_tile)(p, pointer,
+                                                                                 &prologue);
         add_uniforms(p, routine, i);
     }
     if (ir_count(routine->body, IR_FAULT)) {
@@ -183,9 +199,10 @@ void print_signature(Printer *p, const Schedule *schedule)
         add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULT_INDEX, .size = sizeof(int64_t)}, "long ",
                      "fault_index");
     }
+    text_add(p->out, p->is_fed ? " BRT_FED_ARGUMENTS" : "");
     text_add(p->out, p->result->slots.count ? ")\n{\n" : "void)\n{\n");
     vec_each (pointer, p->pointers)
-        if (pointer->memory->space != SPACE_GLOBAL)
+        if (pointer->memory->parameter < 0)
             declare_array(p, pointer, p->out);
     text_add(p->out, prologue.data);
 }

@@ -121,6 +121,7 @@ typedef struct {
     const Reduction *reduction;
     Instance map;
     Value *member, *size;
+    const Memory *fed; /* an input, if fused calls supply them */
 } Team;
 
 /* Accumulates from `from` on for as long as a whole batch fits, and returns where that stops. */
@@ -135,6 +136,9 @@ static Value *take_tiles(const Team *team, Accumulator accumulator, Value *posit
     Values values[ROW_BATCH];
     for (unsigned i = 0; i < batch; i++) {
         position[0] = add_scaled(b, loop.counter, turn, ir_integer(b, LONG, i));
+        if (team->fed)
+            ir_add(b, &(Value){IR_FEED, .index = tile.width},
+                   IR_OPERANDS(element_at(b, team->fed, position)));
         values[i] = combine_all(b, team->reduction, widen(b, &team->map, tile, position),
                                 tile.width / tile.lanes);
     }
@@ -216,22 +220,26 @@ static Values combine_team(const Team *team, Values own)
     return read_element(b, shares, id);
 }
 
-Routine *grid_of_rows(Arena *arena, const Reduction *reduction, const Memory *output, Tile tile,
-                      bool in_teams)
+Routine *grid_of_rows(Arena *arena, const Kernel *kernel, const Reduction *reduction, Instance map,
+                      Tile tile, bool in_teams)
 {
+    const Memory *output = kernel_parameter(kernel, BRT_ROLE_OUTPUT)->memory;
     Builder builder = ir_begin(arena), *b = &builder;
     Value *zero = ir_integer(b, LONG, 0), *one = ir_integer(b, LONG, 1), *cell[MAX_RANK];
     Value *group = work_item(b, "get_group_id", 0), *start = geometry(b, BRT_SLOT_START, 0),
           *end = geometry(b, BRT_SLOT_END, 0), *chunk = geometry(b, BRT_SLOT_CHUNK, 0);
-    Team team = {b, reduction, instance_of(arena, reduction->map, true), zero, one};
+    Team team = {b,   reduction,
+                 map, zero,
+                 one, map.load ? kernel_parameter(kernel, BRT_ROLE_INPUT)->memory : NULL};
     if (in_teams) {
         Seat seat = seat_in_group(b);
         team.member = seat.column;
         team.size = seat.columns;
-        /* A team past the end repeats the last cell, so that all reach the barriers. */
+        /* A team past the end takes none of the last cell, but reaches the barriers. */
         Value *number = add_scaled(b, ir_exact(b, OP_ADD, start, seat.row), group, seat.rows);
         unflatten(b, ir_binary(b, OP_MIN, number, ir_offset(b, end, -1)), BRT_SLOT_COUNT, cell);
         Box box = box_of_cell(b, cell);
+        box.end[0] = ir_select(b, ir_binary(b, OP_LT, number, end), box.end[0], box.start[0]);
         Values result = combine_team(&team, take_box(&team, &box, tile));
         ir_if(b, ir_binary(b, OP_AND, ir_binary(b, OP_EQ, team.member, zero),
                            ir_binary(b, OP_LT, number, end)));

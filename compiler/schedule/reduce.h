@@ -13,8 +13,8 @@ Routine *cell_by_columns(Arena *arena, const Reduction *reduction, const Memory 
 
 /* A whole OpenCL kernel for long rows and an operation that commutes. Either a team of work-items
    shares each cell, or each work-item takes a chunk of cells. */
-Routine *grid_of_rows(Arena *arena, const Reduction *reduction, const Memory *output, Tile tile,
-                      bool in_teams);
+Routine *grid_of_rows(Arena *arena, const Kernel *kernel, const Reduction *reduction, Instance map,
+                      Tile tile, bool in_teams);
 
 /* The kernel behind streamGatherOp and streamScatterOp. */
 Kernel *apply_kernel(Arena *arena, const Kernel *kernel, const Reduction *reduction);

@@ -2,6 +2,7 @@
 
 #include "analyse/facts.h"
 #include "schedule/grid.h"
+#include "schedule/pieces.h"
 #include "schedule/reduce.h"
 #include "schedule/tiles.h"
 
@@ -39,7 +40,19 @@ static void schedule_map(Arena *arena, Kernel *kernel)
         return;
     }
     add_plain(arena, kernel, kernel->routine);
-    add_tuned_schedules(arena, kernel, ir_copy(arena, kernel->routine, assume_usual_launch, NULL));
+    const Routine *usual = ir_copy(arena, kernel->routine, assume_usual_launch, NULL);
+    add_tuned_schedules(arena, kernel, usual);
+    if (can_be_fused(kernel))
+        add_map_pieces(arena, kernel, usual);
+}
+
+static Schedule by_rows(Arena *arena, const Kernel *kernel, const Reduction *reduction,
+                        Instance map, bool on_gpu)
+{
+    Tile tile = (on_gpu ? gpu_tile : cpu_tile)(kernel, reduction->map);
+    return (Schedule){on_gpu ? BRT_PLAN_TEAM_ROWS : BRT_PLAN_LANE_ROWS,
+                      {tile.width, 1},
+                      grid_of_rows(arena, kernel, reduction, map, tile, on_gpu)};
 }
 
 static void schedule_passes(Arena *arena, Kernel *kernel, const Reduction *reduction)
@@ -56,13 +69,10 @@ static void schedule_passes(Arena *arena, Kernel *kernel, const Reduction *reduc
     if (!reduction->ops)
         return;
 
-    Tile tile = gpu_tile(kernel, reduction->map);
+    Instance map = instance_of(arena, reduction->map, true);
+    vec_push(arena, kernel->schedules, by_rows(arena, kernel, reduction, map, false));
     if (reduction->type->size <= MOST_TEAM_BYTES)
-        add_schedule(arena, kernel, BRT_PLAN_TEAM_ROWS, tile,
-                     grid_of_rows(arena, reduction, output, tile, true));
-    tile = cpu_tile(kernel, reduction->map);
-    add_schedule(arena, kernel, BRT_PLAN_LANE_ROWS, tile,
-                 grid_of_rows(arena, reduction, output, tile, false));
+        vec_push(arena, kernel->schedules, by_rows(arena, kernel, reduction, map, true));
 }
 
 /* Partial results are already mapped, so they need a kernel that only combines. */
@@ -91,6 +101,12 @@ static void schedule_reduction(Arena *arena, Diagnostics *diag, Kernel *kernel)
         : reduction.is_serial
             ? "folds one element after another, since the body is not associative"
             : "folds in a tree that keeps the order; a body of the form r += f(a) would be faster");
+    if (reduction.ops && can_be_fused(kernel) && !kernel->sites.count) {
+        Instance map = instance_on_tiles(arena, kernel, reduction.map);
+        for (int on_gpu = 0; on_gpu < 2; on_gpu++)
+            vec_push(arena, kernel->pieces, by_rows(arena, kernel, &reduction, map, on_gpu));
+        kernel_remark(arena, kernel, "can be fused with the element-wise calls before it");
+    }
     if (!reduction.maps_nothing)
         kernel->merge = merge_kernel(arena, kernel, reduction);
     if (reduction.input && kernel->parameters.count == 2 &&

@@ -1,6 +1,7 @@
 #include "schedule/tiles.h"
 
 #include "schedule/grid.h"
+#include "schedule/pieces.h"
 #include "schedule/shared_loop.h"
 
 enum {
@@ -174,6 +175,7 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     /* Each lane walks a row of its own, and more rows than a cache set holds evict each other. */
     if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
         tile = (Tile){CACHE_WAYS, 1, CACHE_WAYS};
+    instance.has_vector_math = can_be_fused(kernel);
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",

@@ -32,7 +32,7 @@ typedef struct Widener Widener;
 typedef struct {
     const Routine *routine;
     const Variance *variance;
-    bool checks_gathers; /* honours BRT_FLAG_CHECK_GATHER */
+    bool checks_gathers;  /* honours BRT_FLAG_CHECK_GATHER */
     bool has_vector_math; /* even alone, so that no result depends on where a tile ends */
     Value *const *group_position, *const *given;
 

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define BRT_DESCRIPTOR_VERSION 1
+#define BRT_DESCRIPTOR_VERSION 2
 
 enum { BRT_MAX_RANK = 4 };
 
@@ -52,7 +52,9 @@ typedef struct {
     X(BLOCK, "block")   /* a reduction's inputs for each result, ... */                            \
     X(SPLITS, "splits") /* ... the partial results this pass makes of them ... */                  \
     X(SPAN, "span")     /* ... and the inputs for each of those */                                 \
+    X(ZERO, "zero")     /* which the driver cannot know */                                         \
     X(BUFFER, "")       /* from here on, of one parameter */                                       \
+    X(TILE, "")         /* a piece's elements, in private memory */                                \
     X(OFFSET, "offset")                                                                            \
     X(STRIDE, "stride")                                                                            \
     X(EXTENT, "extent")                                                                            \
@@ -99,7 +101,8 @@ typedef enum {
     X(PANELS, "panels")         /* CPU: blocks in registers, and a loop's loads in packed panels */ \
     X(GROUPS, "groups")         /* one instance each, in the kernel's own groups */                \
     X(TEAM_ROWS, "team_rows")   /* GPU: a team of work-items reduces runs along x */               \
-    X(LANE_ROWS, "lane_rows")   /* CPU: SIMD lanes reduce runs along x */
+    X(LANE_ROWS, "lane_rows")   /* CPU: SIMD lanes reduce runs along x */                          \
+    X(PIECE, "piece")           /* no kernel, but a function for fused kernels to call */
 
 typedef enum {
 #define BRT_X(name, spelling) BRT_PLAN_##name,
@@ -111,7 +114,8 @@ enum {
     BRT_WORK_GROUP = 256, /* the most work-items in a group of our own choosing */
     BRT_STAGED_SIDE = 16, /* a staged group is a square of work-items */
     BRT_PANEL_ROWS = 384, /* the most rows that share one panel */
-    BRT_CPU_LANES = 16    /* one AVX-512 register of floats, or two of AVX2 */
+    BRT_CPU_LANES = 16,   /* one AVX-512 register of floats, or two of AVX2 */
+    BRT_PIECE_PARAMETERS = 16 /* the most in a kernel that can be fused */
 };
 
 typedef struct {
@@ -183,7 +187,8 @@ enum {
     X(REDUCES, 32)                                                                                 \
     X(COMMUTES, 64) /* a reduction that may combine in any order */                                \
     X(SERIAL, 128)  /* a reduction that must run from first to last */                            \
-    X(TRANSPOSES, 256) /* reads down the columns of an array */
+    X(TRANSPOSES, 256) /* reads down the columns of an array */                                    \
+    X(READS_POSITION, 512) /* computes with it; POSITION also counts naming it in a fault */
 
 enum {
 #define BRT_X(name, bit) BRT_TRAIT_##name = (bit),
@@ -193,14 +198,16 @@ enum {
 
 typedef struct brt_kernel_state brt_kernel_state;
 
-
 struct brt_kernel {
+    unsigned version; /* first in every release */
     const char *name, *prelude;
     unsigned traits;
     const brt_parameter *parameters;
     unsigned parameter_count;
     const brt_schedule *schedules;
     unsigned schedule_count;
+    const brt_schedule *pieces; /* for a CPU, then for a GPU; a reduction's are first passes */
+    unsigned piece_count;
     const brt_site *sites;
     unsigned site_count;
     const brt_range_step *steps;
