@@ -85,8 +85,8 @@ refuses 'no-break space' pasted.br
 # --explain says what was done, and what stood in the way.
 "$brcc" --explain -o explained "$top_srcdir/tests/language/tiles.br" >remarks
 grep -A3 ': product$' remarks | grep -q 'GPU: tiles of 8x8' || fail "no tiles for the product"
-echo 'kernel void k(int i<>, out int h[]) { h[i] += 1; }' >atomic.br
-"$brcc" --explain atomic.br | grep -q 'no SIMD lanes, since .*atomic' || fail "no reason is given"
+echo 'kernel void k(int i<>, out int h[]) { h[i] *= 3; }' >atomic.br
+"$brcc" --explain atomic.br | grep -q 'no SIMD lanes, since .*compare-and-exchange' || fail "no reason is given"
 
 # Names and text stay text.
 name='it'\''s "a" \ ??= $(touch injected) *'

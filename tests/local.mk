@@ -7,7 +7,8 @@ BR_TESTS = \
     tests/language/maps.br tests/language/operators.br tests/language/reductions.br \
     tests/language/safety.br tests/language/scatters.br tests/language/tiles.br
 SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh
-UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/compiler_test
+UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/opencl_test \
+    tests/unit/compiler_test
 
 TESTS = $(UNIT_TESTS) $(SCRIPT_TESTS) $(BR_TESTS)
 TEST_EXTENSIONS = .br .sh
@@ -39,6 +40,11 @@ tests_unit_compiler_test_LDADD = $(COMPILER_LIBS) $(CHECK_LIBS)
 tests_unit_runtime_test_SOURCES = tests/unit/runtime_test.c
 nodist_tests_unit_runtime_test_SOURCES = tests/unit/kernels.c
 tests_unit_runtime_test_LDADD = $(LDADD) $(CHECK_LIBS)
+
+tests_unit_opencl_test_SOURCES = tests/unit/opencl_test.c
+nodist_tests_unit_opencl_test_SOURCES = tests/unit/kernels.c
+tests_unit_opencl_test_LDADD = $(LDADD) $(CHECK_LIBS) -lOpenCL
+tests/unit/opencl_test.$(OBJEXT): tests/unit/kernels.h
 
 tests_unit_faults_test_SOURCES = tests/unit/faults_test.c tests/unit/shim.c tests/unit/shim.h
 nodist_tests_unit_faults_test_SOURCES = tests/unit/kernels.c

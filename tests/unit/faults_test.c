@@ -60,9 +60,13 @@ static int further_steps(float round)
     brt_stream *part = brt_view(grid, brt_domain_2d(1, 0, 2, SMALL));
     brt_iterate(steps, &zero, &end);
     place(table, steps, placed);
+    scale(2, placed, placed);
+    scale(0.5F, placed, placed);
     while (!brt_is_finished(placed))
         shim.countdown += shim.countdown > 0;
     int failed = judge_sum(placed, 15 * round);
+    scale(round, steps, placed);
+    failed += judge_sum(placed, 15 * round);
     scale(round, steps, part);
     failed += judge_sum(part, 30 * round);
     keep_odd(steps, odd);
@@ -92,7 +96,8 @@ static void set_up(void)
 
 START_TEST(each_call_of_a_running_program_fails)
 {
-    setenv("BRT_SCHEDULE", _i ? "gpu" : "cpu", 1);
+    setenv("BRT_SCHEDULE", _i % 2 ? "gpu" : "cpu", 1);
+    setenv("BRT_FUSE", _i / 2 ? "always" : "never", 1);
     ck_assert_int_eq(all_steps(1), 0);
     long blocks = shim.blocks, objects = shim.objects, call = 0, failed_rounds = 0;
     do {
@@ -103,9 +108,9 @@ START_TEST(each_call_of_a_running_program_fails)
         ck_assert_msg(all_steps((float)(2 * call + 1)) == 0, "no recovery after %s failed: %s", shim.hit, last_report);
     } while (shim.hit);
     ck_assert_int_gt(failed_rounds, 100);
-    /* The buffer pool and the pinned slots may hold a few more than they did. */
+    /* The buffer pool, the pinned slots and the ring of markers may hold a few more than they did. */
     ck_assert_int_le(shim.blocks, blocks + 4);
-    ck_assert_int_le(shim.objects, objects + 2);
+    ck_assert_int_le(shim.objects, objects + 10);
 }
 END_TEST
 
@@ -163,7 +168,7 @@ int main(void)
     Suite *suite = suite_create("faults");
     TCase *tests = tcase_create("faults");
     tcase_add_checked_fixture(tests, set_up, NULL);
-    tcase_add_loop_test(tests, each_call_of_a_running_program_fails, 0, 2);
+    tcase_add_loop_test(tests, each_call_of_a_running_program_fails, 0, 4);
     tcase_add_loop_test(tests, each_call_at_start_up_fails, 0, 2);
     tcase_add_test(tests, a_first_platform_may_have_no_device);
     tcase_add_test(tests, a_device_may_have_no_doubles);
