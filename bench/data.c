@@ -28,7 +28,7 @@ brt_stream *stream_for(Operand operand, Size size)
                         : brt_stream_1d(operand.type, extent(operand.columns, size));
 }
 
-static void *allocate(size_t bytes)
+void *allocate(size_t bytes)
 {
     void *memory = malloc(bytes + sizeof(uint32_t));
     if (!memory) {
@@ -65,13 +65,14 @@ static void *random_input(brt_type type, size_t bytes, bool is_permutation)
 Data data_new(const Job *job, Size size)
 {
     Data data = {.job = job, .host.size = size, .out_bytes = bytes_of(job->out, size)};
-    for (int i = 0; i < 2; i++) {
+    data.host.moved_bytes = data.out_bytes;
+    for (int i = 0; i < MAX_INPUTS; i++) {
         data.in_bytes[i] = bytes_of(job->in[i], size);
         data.host.host_in[i] =
-            random_input(job->in[i].type, data.in_bytes[i], i == 1 && job->traits & PERMUTATION);
+            random_input(job->in[i].type, data.in_bytes[i], job->in[i].content == PERMUTATION);
+        data.host.moved_bytes += data.in_bytes[i];
     }
     data.host.in_bytes = data.in_bytes[0];
-    data.host.moved_bytes = data.in_bytes[0] + data.in_bytes[1] + data.out_bytes;
     data.host.host_out = allocate(data.out_bytes);
     data.out_scalars =
         data.out_bytes / (BRT_SCALAR_OF(job->out.type) == BRT_SCALAR_UCHAR ? 1 : sizeof(float));
@@ -84,8 +85,8 @@ Data data_new(const Job *job, Size size)
 
 void data_free(Data *data)
 {
-    free(data->host.host_in[0]);
-    free(data->host.host_in[1]);
+    for (int i = 0; i < MAX_INPUTS; i++)
+        free(data->host.host_in[i]);
     free(data->host.host_out);
     free(data->expected);
 }

@@ -7,13 +7,16 @@
 typedef struct {
     const Job *job;
     Arguments host;
-    size_t in_bytes[2], out_bytes, out_scalars;
+    size_t in_bytes[MAX_INPUTS], out_bytes, out_scalars;
     double *expected; /* NaN where it was not computed */
 } Data;
 
 Data data_new(const Job *job, Size size);
 void data_free(Data *data);
 brt_stream *stream_for(Operand operand, Size size);
+
+/* Ends the program if it fails. */
+void *allocate(size_t bytes);
 
 /* Fills the host's output with what the device's must start as: the second input, or rubbish. */
 void reset_output(const Data *data);

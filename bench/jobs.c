@@ -1,6 +1,7 @@
 #include "jobs.h"
 
 #include "kernels.h"
+#include "steps.h"
 
 #define RUN(name, ...)                                                                             \
     static brt_status run_##name(const Streams *s, Size n)                                         \
@@ -38,6 +39,22 @@ RUN(black_scholes, black_scholes(s->in[0], s->in[1], s->out))
 RUN(mandelbrot, mandelbrot(n.w, n.k, s->out))
 RUN(hash, hash(n.k, s->in[0], s->out))
 
+/* The wait makes sure that no result is left to be computed later. */
+#define X(name) RUN(name, (name##_program(s, n), brt_finish(s->out)))
+PROGRAM_JOBS(X)
+#undef X
+
+static brt_status run_shifts(const Streams *s, Size n)
+{
+    brt_stream *from = s->in[0];
+    for (int left = n.k; left > 0; left--) {
+        brt_stream *to = left % 2 ? s->out : s->work[0];
+        shift(n.w, from, to);
+        from = to;
+    }
+    return brt_finish(s->out);
+}
+
 static brt_status run_round_trip(const Streams *s, Size n)
 {
     (void)n;
@@ -73,13 +90,13 @@ const Job JOBS[] = {
     BOTH_SIZES("product float3", product_float3, BRT_FLOAT3, 0, 1),
     BOTH_SIZES("product uchar", product_uchar, BRT_UCHAR, 0, 1),
 
-    {"sum, 2^26", "sum", {FLOATS}, GRID(NO_DIMENSION, ONE), run_sum, RESULT_ON_HOST, 1e-6,
+    {"sum, 2^26", "sum", {FLOATS}, GRID(NO_DIMENSION, ONE), run_sum, RESULT_ON_HOST | PEER_SUMS, 1e-6,
      {{LARGE, 1, 1}, {{"CUB,", 0.95}}}, {{LARGE, 1, 1}, {{"OpenMP,", 1}}}},
     {"max, 2^26", "max", {FLOATS}, GRID(NO_DIMENSION, ONE), run_max, RESULT_ON_HOST, 0,
      {{LARGE, 1, 1}, {{"CUB,", 0.95}}}, {{LARGE, 1, 1}, {{"OpenMP,", 1}}}},
-    {"row sums, 8192^2", "row_sums", {GRID(H, W)}, GRID(H, ONE), run_partial_sums, 0, 1e-6,
+    {"row sums, 8192^2", "row_sums", {GRID(H, W)}, GRID(H, ONE), run_partial_sums, PEER_SUMS, 1e-6,
      {{8192, 8192, 1}, {{"copy,", 0.8}}}, {{8192, 8192, 1}, {{"OpenMP,", 1}}}},
-    {"column sums, 8192^2", "column_sums", {GRID(H, W)}, GRID(ONE, W), run_partial_sums, 0, 1e-6,
+    {"column sums, 8192^2", "column_sums", {GRID(H, W)}, GRID(ONE, W), run_partial_sums, PEER_SUMS, 1e-6,
      {{8192, 8192, 1}, {{"copy,", 0.8}}}, {{8192, 8192, 1}, {{"OpenMP,", 1}}}},
 
     {"upload, 256 MiB", "upload", {FLOATS}, FLOATS, run_upload, 0, 0,
@@ -91,8 +108,21 @@ const Job JOBS[] = {
 
     {"proved accesses", "reverse", {FLOATS}, FLOATS, run_reverse, 0, 0,
      {{LARGE, 1, 1}, {{"OpenCL,", 0.98}}}, {{LARGE / 2, 1, 1}, {{"OpenCL,", 0.98}}}},
-    {"guarded scatter", "permute", {FLOATS, LIST(BRT_INT)}, FLOATS, run_permute, PERMUTATION, 0,
+    {"guarded scatter", "permute", {FLOATS, {BRT_INT, NO_DIMENSION, W, PERMUTATION}}, FLOATS, run_permute, 0, 0,
      {{LARGE, 1, 1}, {{"OpenCL,", 0.9}}}, {{LARGE / 16, 1, 1}, {{"OpenCL,", 0.9}}}},
+
+    {"chain of 5, in place", "chain_in_place", {FLOATS, FLOATS}, FLOATS, run_chain_in_place, IN_PLACE, 1e-6,
+     {{LARGE, 1, 5}, {{"CUDA,", 4.5}}}, {{LARGE / 4, 1, 5}, {{"OpenMP,", 3}}}},
+    {"chain of 5, temporaries", "chain", {FLOATS, FLOATS}, FLOATS, run_chain, 0, 1e-6,
+     {{LARGE, 1, 5}, {{"CUDA,", 4.5}}}, {{LARGE / 4, 1, 5}, {{"OpenMP,", 3}}}, 2},
+    {"dot, through a temporary", "dot", {FLOATS, FLOATS}, GRID(NO_DIMENSION, ONE), run_dot, RESULT_ON_HOST | PEER_SUMS, 1e-6,
+     {{LARGE, 1, 1}, {{"CUDA,", 1.8}}}, {{LARGE / 4, 1, 1}, {{"OpenMP,", 1.8}}}, 1},
+    {"conjugate gradients", "conjugate_gradients", {GRID(H, W)}, GRID(H, W), run_conjugate_gradients, 0, 1e-4,
+     {{4096, 4096, 100}, {{"CUDA,", 1.3}}}, {{4096, 4096, 100}, {{"OpenMP,", 1.3}}}, 4},
+    {"1000 small calls, chained", "chain_in_place", {FLOATS, FLOATS}, FLOATS, run_chain_in_place, IN_PLACE, 1e-4,
+     {{1024, 1, 1000}, {{"CUDA,", 2}}}, {{1024, 1, 1000}, {{"OpenMP,", 0}}}},
+    {"1000 small calls, gathers", "shifts", {FLOATS}, FLOATS, run_shifts, 0, 1e-6,
+     {{1024, 1, 1000}, {{"OpenCL,", 1 / 1.1}}}, {{1024, 1, 1000}, {{"OpenCL,", 1 / 1.1}}}, 1},
 
     {"A*B", "matmul", {GRID(H, K), GRID(K, W)}, GRID(H, W), run_matmul, IN_MEAN, 1e-4,
      {{4096, 4096, 4096}, {CUDA, {"cuBLAS,", 0.8}}}, {{1024, 1024, 1024}, {CPU_PEERS, {"OpenBLAS,", 0.7}}}},

@@ -8,15 +8,18 @@
 
 typedef enum { NO_DIMENSION, ONE, SEVEN, W, H, K, W_TIMES_K, W_TIMES_H } Dimension;
 
+typedef enum { RANDOM, PERMUTATION } Content;
+
 typedef struct {
     brt_type type; /* 0 if there is no such operand */
     Dimension rows, columns;
+    Content content;
 } Operand;
 
 /* Against the fastest of the labels, each of which is followed by a comma. */
 typedef struct {
     const char *labels;
-    double ratio; /* the peer's time over Brook's */
+    double ratio; /* the peer's time over Brook's; 0 to report it without a target */
 } Target;
 
 typedef struct {
@@ -25,25 +28,26 @@ typedef struct {
 } Setting;
 
 typedef struct {
-    brt_stream *in[2], *out;
+    brt_stream *in[MAX_INPUTS], *out, *work[MAX_WORK];
     const Arguments *host;
 } Streams;
 
 enum {
     RESULT_ON_HOST = 1,
-    IN_PLACE = 2,     /* the output starts as the second input */
-    CHAOTIC = 4,      /* rounding decides a few results */
-    IN_MEAN = 8,      /* counts towards the geometric mean */
-    PERMUTATION = 16, /* the second input is one */
+    IN_PLACE = 2,   /* the output starts as the second input */
+    CHAOTIC = 4,    /* rounding decides a few results */
+    IN_MEAN = 8,    /* counts towards the geometric mean */
+    PEER_SUMS = 16, /* the peers' float sums run in long chains, so they are checked loosely */
 };
 
 typedef struct {
     const char *title, *name; /* the name is the peers' */
-    Operand in[2], out;
+    Operand in[MAX_INPUTS], out;
     brt_status (*run)(const Streams *streams, Size size);
     unsigned traits;
     double tolerance; /* relative to the largest result */
     Setting gpu, cpu;
+    int work_count; /* how many work arrays it needs */
 } Job;
 
 extern const Job JOBS[];

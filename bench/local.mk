@@ -1,7 +1,7 @@
 EXTRA_PROGRAMS += bench/bench
 BROOK_FILES += bench/kernels.br
-bench_bench_SOURCES = bench/main.c bench/data.c bench/data.h bench/jobs.c bench/jobs.h \
-    bench/obvious.h bench/peer.h bench/reference.c
+bench_bench_SOURCES = bench/main.c bench/clock.h bench/data.c bench/data.h bench/jobs.c bench/jobs.h \
+    bench/obvious.h bench/peer.h bench/programs.h bench/reference.c bench/steps.h
 nodist_bench_bench_SOURCES = bench/kernels.c
 bench_bench_LDADD = $(LDADD) -ldl
 bench/jobs.$(OBJEXT): bench/kernels.h
@@ -10,7 +10,8 @@ bench/reference.$(OBJEXT): AM_CFLAGS += -Wno-unused-parameter
 
 # A peer is built if its tools are there, and left out if they are not.
 PEERS = bench/openmp.so bench/opencl.so bench/openblas.so bench/ispc.so bench/cuda.so
-PEER_INCLUDES = bench/peer.h bench/obvious.h bench/peers/single.h
+PEER_INCLUDES = bench/peer.h bench/obvious.h bench/programs.h bench/peers/bare_opencl.h \
+    bench/peers/single.h bench/peers/work_arrays.h
 PEER_CC = $(CC) -O3 -march=native -fopenmp -shared -fPIC -o $@
 NVCC = nvcc
 NVCCFLAGS = -O3 -arch=native
@@ -43,6 +44,32 @@ CLEANFILES += bench/schedules
 PHONY_TARGETS += bench-schedules
 bench-schedules: bench/schedules
 	@$(SHELL) $(srcdir)/bench/schedules.sh bench/schedules
+
+EXTRA_PROGRAMS += bench/features
+BROOK_FILES += bench/apis/host_code.br
+bench_features_SOURCES = bench/apis/main.c bench/apis/c_api.c bench/apis/cxx_api.cpp \
+    bench/apis/expected.c bench/apis/trial.h bench/clock.h
+nodist_bench_features_SOURCES = bench/apis/host_code.c
+bench/apis/c_api.$(OBJEXT) bench/apis/cxx_api.$(OBJEXT): bench/apis/host_code.h
+CLEANFILES += bench/features
+PHONY_TARGETS += bench-features
+bench-features: bench/features
+	@bench/features
+
+# With -no-install the program is no wrapper script, whose own start would be timed.
+STARTUP = bench/startup_brook bench/startup_opencl
+EXTRA_PROGRAMS += $(STARTUP)
+nodist_bench_startup_brook_SOURCES = bench/startup_brook.c
+bench_startup_brook_LDFLAGS = $(AM_LDFLAGS) -no-install
+bench_startup_opencl_SOURCES = bench/peers/startup_opencl.c
+bench_startup_opencl_LDADD = -lOpenCL
+bench/startup_brook.br: bench/startup_source.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $< >$@.tmp && mv $@.tmp $@
+EXTRA_DIST += bench/startup.sh bench/startup_source.sh
+CLEANFILES += $(STARTUP) $(addprefix bench/startup_brook.,br c h cl)
+PHONY_TARGETS += bench-startup
+bench-startup: $(STARTUP)
+	@$(SHELL) $(srcdir)/bench/startup.sh $(STARTUP)
 
 # JOBS selects jobs by words in their titles, as in `make bench JOBS='saxpy sum'`.
 PHONY_TARGETS += bench

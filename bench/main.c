@@ -1,5 +1,6 @@
 /* Times each job through libbrook's public API, beside the peers that were built, and checks every
    result. Usage: bench PEER.so... [WORD...], where the words select jobs by title. */
+#include "clock.h"
 #include "data.h"
 
 #include <dlfcn.h>
@@ -12,7 +13,6 @@
 enum { MAX_PEERS = 8, MAX_RUNNERS = 8, ROUNDS = 3, MOST_RUNS = 9 };
 static const double SECONDS_PER_ROUND = 0.15;
 
-/* The peers' float sums run in one long chain, so they are checked only loosely. */
 static const double PEER_SUM_SLACK = 3e4;
 
 /* Brook, if there is no entry. */
@@ -34,13 +34,6 @@ typedef struct {
     unsigned ratio_count, misses;
 } Bench;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static double run_once(const Job *job, Runner *runner)
 {
     double start = now();
@@ -57,16 +50,25 @@ static void set_up_brook(const Data *data, Runner *runner)
     const Job *job = data->job;
     Streams *streams = &runner->streams;
     streams->host = &runner->arguments;
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < MAX_INPUTS; i++)
         if ((streams->in[i] = stream_for(job->in[i], data->host.size)))
             brt_upload(streams->in[i], data->host.host_in[i]);
+    for (int i = 0; i < job->work_count; i++)
+        streams->work[i] = stream_for(job->in[0], data->host.size);
     streams->out = stream_for(job->out, data->host.size);
     brt_upload(streams->out, data->host.host_out);
 }
 
-static void *peer_copy(const Peer *peer, const void *host, size_t bytes, size_t capacity)
+static void *peer_array(const Peer *peer, size_t bytes)
 {
-    void *memory = peer->allocate(capacity + 1);
+    return peer->allocate ? peer->allocate(bytes + 1) : allocate(bytes);
+}
+
+static void *peer_copy(const Peer *peer, void *host, size_t bytes)
+{
+    if (!peer->allocate)
+        return host;
+    void *memory = peer_array(peer, bytes);
     if (bytes)
         peer->upload(memory, host, bytes);
     return memory;
@@ -75,17 +77,16 @@ static void *peer_copy(const Peer *peer, const void *host, size_t bytes, size_t 
 static void set_up_peer(const Data *data, Runner *runner, bool is_copy)
 {
     Arguments *arguments = &runner->arguments;
-    size_t half = data->host.moved_bytes / 2;
-    for (int i = 0; i < 2; i++) {
-        size_t bytes = is_copy ? 0 : data->in_bytes[i];
-        arguments->in[i] = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_in[i],
-                                                              bytes, is_copy && !i ? half : bytes)
-                                                  : arguments->host_in[i];
+    if (is_copy) {
+        arguments->in[0] = peer_array(runner->peer, data->host.moved_bytes / 2);
+        arguments->out = peer_array(runner->peer, data->host.moved_bytes / 2);
+        return;
     }
-    arguments->out = runner->peer->allocate ? peer_copy(runner->peer, arguments->host_out,
-                                                        is_copy ? 0 : data->out_bytes,
-                                                        is_copy ? half : data->out_bytes)
-                                            : arguments->host_out;
+    for (int i = 0; i < MAX_INPUTS; i++)
+        arguments->in[i] = peer_copy(runner->peer, arguments->host_in[i], data->in_bytes[i]);
+    for (int i = 0; i < data->job->work_count; i++)
+        arguments->work[i] = peer_array(runner->peer, data->in_bytes[0]);
+    arguments->out = peer_copy(runner->peer, arguments->host_out, data->out_bytes);
 }
 
 /* The first run also builds kernels and touches pages, and is not timed. */
@@ -108,25 +109,24 @@ static void set_up_and_check(const Data *data, Runner *runner)
     else if (!(job->traits & RESULT_ON_HOST) && runner->peer->download)
         runner->peer->download(data->host.host_out, runner->arguments.out, data->out_bytes);
     runner->is_right &=
-        output_is_right(data, runner->entry && strstr(job->name, "sum") ? PEER_SUM_SLACK : 1);
+        output_is_right(data, runner->entry && job->traits & PEER_SUMS ? PEER_SUM_SLACK : 1);
 }
 
-static void tear_down(Runner *runner)
+static void release_array(const Runner *runner, brt_stream *stream, void *memory, const void *host)
 {
-    void *const memory[] = {runner->arguments.in[0], runner->arguments.in[1],
-                            runner->arguments.out};
-    brt_stream *const streams[] = {runner->streams.in[0], runner->streams.in[1],
-                                   runner->streams.out};
-    for (int i = 0; i < 3; i++) {
-        brt_release(streams[i]);
-        if (runner->entry && runner->peer->release)
-            runner->peer->release(memory[i]);
-    }
+    brt_release(stream);
+    if (memory && memory != host)
+        (runner->peer->release ? runner->peer->release : free)(memory);
 }
 
-static int compare_times(const void *a, const void *b)
+static void tear_down(const Runner *runner)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    const Arguments *arguments = &runner->arguments;
+    for (int i = 0; i < MAX_INPUTS; i++)
+        release_array(runner, runner->streams.in[i], arguments->in[i], arguments->host_in[i]);
+    for (int i = 0; i < MAX_WORK; i++)
+        release_array(runner, runner->streams.work[i], arguments->work[i], NULL);
+    release_array(runner, runner->streams.out, arguments->out, arguments->host_out);
 }
 
 /* Rounds spread each runner over the same stretch of time. The pause lets idle threads of the one
@@ -141,10 +141,8 @@ static void measure(const Job *job, Runner *runners, size_t count)
                 spent += runner->times[runner->runs++] = run_once(job, runner);
         }
     }
-    for (Runner *runner = runners; runner < runners + count; runner++) {
-        qsort(runner->times, runner->runs, sizeof *runner->times, compare_times);
-        runner->median = runner->times[runner->runs / 2];
-    }
+    for (Runner *runner = runners; runner < runners + count; runner++)
+        runner->median = median(runner->times, runner->runs);
 }
 
 static bool is_among(const char *label, const char *labels)
@@ -159,7 +157,7 @@ static bool is_among(const char *label, const char *labels)
 static void report(Bench *bench, const Job *job, const Setting *setting, const Runner *runners,
                    size_t count)
 {
-    printf("%-22s %9.3f ms%s", job->title, 1e3 * runners[0].median,
+    printf("%-26s %9.3f ms%s", job->title, 1e3 * runners[0].median,
            runners[0].is_right ? "" : " WRONG");
     for (const Runner *peer = runners + 1; peer < runners + count; peer++) {
         double ratio = peer->median / runners[0].median;
@@ -169,7 +167,7 @@ static void report(Bench *bench, const Job *job, const Setting *setting, const R
             for (const Runner *other = runners + 1; other < runners + count; other++)
                 is_fastest &=
                     !is_among(other->entry->label, target->labels) || other->median >= peer->median;
-            if (!is_fastest)
+            if (!is_fastest || target->ratio == 0)
                 continue;
             printf(" (%s %.2f)", ratio >= target->ratio ? "meets" : "MISSES", target->ratio);
             bench->misses += ratio < target->ratio;
@@ -215,7 +213,7 @@ static void run_job(Bench *bench, const Job *job)
         measure(job, runners, count);
         report(bench, job, setting, runners, count);
     } else {
-        printf("%-22s WRONG\n", job->title);
+        printf("%-26s WRONG\n", job->title);
     }
     for (size_t i = 0; i < count; i++) {
         bench->any_wrong |= !runners[i].is_right;
@@ -237,6 +235,8 @@ static void load_peer(Bench *bench, const char *path)
 
 int main(int argc, char *argv[])
 {
+    /* The targets are for the steady state, which a few runs would not reach. */
+    setenv("BRT_FUSE", "always", 0);
     brt_stream *probe = brt_stream_1d(BRT_FLOAT, 1);
     brt_status status = brt_error(probe);
     brt_release(probe);

@@ -144,6 +144,20 @@ JOB(stencil)
                   pixel(u, w, h, x, y - 1) + pixel(u, w, h, x, y + 1)));
 }
 
+/* With the weight of the centre above 4, the operator is positive definite. */
+JOB(diffuse)
+{
+    GLOBAL const float *u = A(float);
+    STORE(float, y *w + x,
+          4.04f * pixel(u, w, h, x, y) - pixel(u, w, h, x - 1, y) - pixel(u, w, h, x + 1, y) -
+              pixel(u, w, h, x, y - 1) - pixel(u, w, h, x, y + 1));
+}
+
+JOB(shift)
+{
+    STORE(float, x, A(float)[(x + 1) % w] + 1);
+}
+
 JOB(matvec)
 {
     real sum = 0;

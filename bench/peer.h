@@ -9,10 +9,13 @@ typedef struct {
     int w, h, k; /* the domain, and the length of each instance's loop */
 } Size;
 
+enum { MAX_INPUTS = 4, MAX_WORK = 4 };
+
 typedef struct {
     Size size;
-    void *in[2], *out;           /* in the peer's memory */
-    void *host_in[2], *host_out; /* from malloc */
+    void *in[MAX_INPUTS], *out;           /* in the peer's memory */
+    void *work[MAX_WORK];                 /* likewise, each the size of the first input */
+    void *host_in[MAX_INPUTS], *host_out; /* from malloc */
     size_t in_bytes, moved_bytes;
 } Arguments;
 
@@ -42,6 +45,9 @@ typedef struct {
     X(product_float3) X(product_uchar) X(reverse) X(permute) X(matmul) X(gram) X(flat_gram)        \
     X(min_plus) X(nbody) X(nearest) X(convolve) X(stencil) X(transpose) X(matvec)                  \
     X(black_scholes) X(mandelbrot) X(hash)
+
+/* The jobs in programs.h. */
+#define PROGRAM_JOBS(X) X(chain_in_place) X(chain) X(dot) X(conjugate_gradients)
 /* clang-format on */
 
 /* A job of this name copies moved_bytes / 2, to measure the bandwidth that another could have. */

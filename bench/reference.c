@@ -31,6 +31,44 @@ static void reduce(const char *name, const float *data, Size n, double *expected
     }
 }
 
+static void expect_input(const Arguments *host, double *expected)
+{
+    for (size_t i = 0; i < host->in_bytes / sizeof(float); i++)
+        expected[i] = ((const float *)host->host_in[0])[i];
+}
+
+static void expect_chain(const Arguments *host, double *expected)
+{
+    const float *x = host->host_in[0], *y = host->host_in[1];
+    for (int i = 0; i < host->size.w; i++)
+        expected[i] = 3.0 * host->size.k * x[i] + y[i];
+}
+
+static void expect_dot(const Arguments *host, double *expected)
+{
+    const float *x = host->host_in[0], *y = host->host_in[1];
+    *expected = 0;
+    for (int i = 0; i < host->size.w; i++)
+        *expected += (double)x[i] * y[i];
+}
+
+static void expect_shifts(const Arguments *host, double *expected)
+{
+    Size n = host->size;
+    for (int i = 0; i < n.w; i++)
+        expected[i] = (double)((const float *)host->host_in[0])[(i + n.k) % n.w] + n.k;
+}
+
+static const struct {
+    const char *name;
+    void (*expect)(const Arguments *host, double *expected);
+} WHOLE_JOBS[] = {
+    {"upload", expect_input},  {"download", expect_input},
+    {"chain", expect_chain},   {"chain_in_place", expect_chain},
+    {"dot", expect_dot},       {"conjugate_gradients", expect_input},
+    {"shifts", expect_shifts},
+};
+
 void compute_expected(const char *name, const Arguments *host, double *expected)
 {
     static const struct {
@@ -53,9 +91,11 @@ void compute_expected(const char *name, const Arguments *host, double *expected)
                            (int)(at % row), (int)(at / row));
         return;
     }
-    if (strstr(name, "load"))
-        for (long at = 0; at < count; at++)
-            expected[at] = ((const float *)host->host_in[0])[at];
-    else
-        reduce(name, host->host_in[0], n, expected);
+    for (size_t i = 0; i < sizeof WHOLE_JOBS / sizeof *WHOLE_JOBS; i++) {
+        if (strcmp(name, WHOLE_JOBS[i].name) == 0) {
+            WHOLE_JOBS[i].expect(host, expected);
+            return;
+        }
+    }
+    reduce(name, host->host_in[0], n, expected);
 }

@@ -11,8 +11,14 @@
 #define RSQRT rsqrtf
 #include "single.h"
 
+// As C++03, the formatter would split the closing brackets.
+// clang-format off
+#define LAUNCH(kernel, grid, block) kernel<<<grid, block>>>
+// clang-format on
+
 static cublasHandle_t blas;
 static void *workspace;
+static float *device_total;
 static const size_t WORKSPACE_BYTES = 16 << 20;
 
 static void check(int code)
@@ -55,6 +61,7 @@ static bool open_peer(bool is_gpu, const char *)
     if (!is_gpu || cudaGetDeviceCount(&count) != cudaSuccess || !count)
         return false;
     workspace = allocate(WORKSPACE_BYTES);
+    device_total = (float *)allocate(sizeof(float));
     check(cublasCreate(&blas));
     return true;
 }
@@ -67,23 +74,77 @@ static bool open_peer(bool is_gpu, const char *)
         if (x < w && y < h)                                                                        \
             job##_at(a, b, out, w, h, k, x, y);                                                    \
     }                                                                                              \
-    static void job(const Arguments *a)                                                            \
+    static void start_##job(const void *a, const void *b, void *out, Size n)                       \
     {                                                                                              \
-        Size n = a->size;                                                                          \
         dim3 block = n.h > 1 ? dim3(32, 8) : dim3(256);                                            \
         dim3 grid((n.w + block.x - 1) / block.x, (n.h + block.y - 1) / block.y);                   \
-        job##_kernel<<<grid, block> > >(a->in[0], a->in[1], a->out, n.w, n.h, n.k);                \
+        LAUNCH(job##_kernel, grid, block)(a, b, out, n.w, n.h, n.k);                               \
+    }
+OBVIOUS_JOBS(X)
+X(diffuse)
+#undef X
+
+#define X(job)                                                                                     \
+    static void job(const Arguments *a)                                                            \
+    {                                                                                              \
+        start_##job(a->in[0], a->in[1], a->out, a->size);                                          \
         finish();                                                                                  \
     }
 OBVIOUS_JOBS(X)
 #undef X
 
-static void cub_sum(const Arguments *a)
+enum { BLOCK = 256 };
+
+static unsigned blocks_for(int count)
+{
+    return (count + BLOCK - 1) / BLOCK;
+}
+
+static __global__ void saxpy_kernel(float a, const float *x, const float *y, float *result, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        result[i] = a * x[i] + y[i];
+}
+
+static void saxpy_step(float a, const float *x, const float *y, float *result, Size n)
+{
+    LAUNCH(saxpy_kernel, blocks_for(n.w * n.h), BLOCK)(a, x, y, result, n.w * n.h);
+}
+
+static void product_step(const float *a, const float *b, float *result, Size n)
+{
+    start_product_float(a, b, result, {n.w * n.h, 1, 1});
+}
+
+static void diffuse_step(const float *u, float *result, Size n)
+{
+    start_diffuse(u, NULL, result, n);
+}
+
+static float sum_step(const float *data, Size n)
 {
     size_t bytes = WORKSPACE_BYTES;
-    check(cub::DeviceReduce::Sum(workspace, bytes, (const float *)a->in[0], (float *)a->out,
-                                 a->size.w));
-    download(a->host_out, a->out, sizeof(float));
+    float total;
+    check(cub::DeviceReduce::Sum(workspace, bytes, data, device_total, n.w * n.h));
+    download(&total, device_total, sizeof total);
+    return total;
+}
+
+#include "work_arrays.h"
+
+#define X(job)                                                                                     \
+    static void job(const Arguments *a)                                                            \
+    {                                                                                              \
+        job##_program(a, a->size);                                                                 \
+        finish();                                                                                  \
+    }
+PROGRAM_JOBS(X)
+#undef X
+
+static void cub_sum(const Arguments *a)
+{
+    *(float *)a->host_out = sum_step((const float *)a->in[0], a->size);
 }
 
 static void cub_max(const Arguments *a)
@@ -147,7 +208,7 @@ static void blas_flat_gram(const Arguments *a)
 
 static const Entry ENTRIES[] = {
 #define X(job) {#job, "CUDA", job},
-    OBVIOUS_JOBS(X)
+    OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
 #undef X
         {"sum", "CUB", cub_sum},
     {"max", "CUB", cub_max},

@@ -1,11 +1,6 @@
 /* Plain OpenCL on Brook's own device: one work-item for each element, and no checks. */
 #include "../peer.h"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "bare_opencl.h"
 
 extern const char OBVIOUS_SOURCE[];
 
@@ -15,39 +10,6 @@ static const char BEFORE[] = "typedef float real;\n#define ELEMENT static inline
                              "#define LOG log\n#define SQRT sqrt\n#define RSQRT rsqrt\n";
 static const char AFTER[] = "kernel void run(global const void *a, global const void *b, global void *out, int w, int h, int k)\n"
                             "{ int x = get_global_id(0), y = get_global_id(1); if (x < w && y < h) AT(a, b, out, w, h, k, x, y); }\n";
-
-static cl_device_id device;
-static cl_context context;
-static cl_command_queue queue;
-
-static void check(cl_int code)
-{
-    if (code == CL_SUCCESS)
-        return;
-    fprintf(stderr, "bench: the OpenCL peer failed with error %d\n", code);
-    exit(EXIT_FAILURE);
-}
-
-static bool open_peer(bool is_gpu, const char *device_name)
-{
-    cl_platform_id platforms[8];
-    cl_uint count = 0;
-    cl_int code;
-    check(clGetPlatformIDs(8, platforms, &count));
-    for (cl_uint i = 0; i < count && i < 8; i++) {
-        char name[1024] = "";
-        if (clGetDeviceIDs(platforms[i], is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL) != CL_SUCCESS)
-            continue;
-        check(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
-        if (strcmp(name, device_name) != 0)
-            continue;
-        context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
-        check(code);
-        queue = clCreateCommandQueue(context, device, 0, &code);
-        return code == CL_SUCCESS;
-    }
-    return false;
-}
 
 static void *allocate(size_t bytes)
 {
@@ -72,33 +34,63 @@ static void download(void *host, void *memory, size_t bytes)
     check(clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, bytes, host, 0, NULL, NULL));
 }
 
-static void launch(cl_kernel *kernel, const char *options, const Arguments *a)
+static cl_kernel build_job(const char *options)
 {
-    cl_int code;
-    if (!*kernel) {
-        cl_program program = clCreateProgramWithSource(context, 3, (const char *[]){BEFORE, OBVIOUS_SOURCE, AFTER}, NULL, &code);
-        check(code);
-        check(clBuildProgram(program, 1, &device, options, NULL, NULL));
-        *kernel = clCreateKernel(program, "run", &code);
-        check(code);
-    }
-    const void *const values[] = {&a->in[0], &a->in[1], &a->out, &a->size.w, &a->size.h, &a->size.k};
-    for (cl_uint i = 0; i < 6; i++)
-        check(clSetKernelArg(*kernel, i, i < 3 ? sizeof(cl_mem) : sizeof(int), values[i]));
-    const size_t local[] = {a->size.h > 1 ? 32 : 256, a->size.h > 1 ? 8 : 1};
-    const size_t global[] = {((size_t)a->size.w + local[0] - 1) / local[0] * local[0], ((size_t)a->size.h + local[1] - 1) / local[1] * local[1]};
-    check(clEnqueueNDRangeKernel(queue, *kernel, 2, NULL, global, local, 0, NULL, NULL));
-    check(clFinish(queue));
+    return build_kernel(3, (const char *[]){BEFORE, OBVIOUS_SOURCE, AFTER}, options);
 }
+
+static void set_array(cl_kernel kernel, cl_uint position, void *memory)
+{
+    check(clSetKernelArg(kernel, position, sizeof(cl_mem), &memory));
+}
+
+static void set_arguments(cl_kernel kernel, const Arguments *a)
+{
+    const int sizes[] = {a->size.w, a->size.h, a->size.k};
+    void *const arrays[] = {a->in[0], a->in[1], a->out};
+    for (cl_uint i = 0; i < 3; i++) {
+        set_array(kernel, i, arrays[i]);
+        check(clSetKernelArg(kernel, 3 + i, sizeof(int), &sizes[i]));
+    }
+}
+
+static void start(cl_kernel kernel, Size n)
+{
+    const size_t local[] = {n.h > 1 ? 32 : 256, n.h > 1 ? 8 : 1};
+    const size_t global[] = {((size_t)n.w + local[0] - 1) / local[0] * local[0], ((size_t)n.h + local[1] - 1) / local[1] * local[1]};
+    check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
+}
+
+#define OPTIONS_FOR(job) "-w -cl-fp32-correctly-rounded-divide-sqrt -DAT=" #job "_at"
 
 #define X(job)                                                                                     \
     static void job(const Arguments *a)                                                            \
     {                                                                                              \
         static cl_kernel kernel;                                                                   \
-        launch(&kernel, "-w -cl-fp32-correctly-rounded-divide-sqrt -DAT=" #job "_at", a);          \
+        kernel = kernel ? kernel : build_job(OPTIONS_FOR(job)); \
+        set_arguments(kernel, a); \
+        start(kernel, a->size); \
+        check(clFinish(queue)); \
     }
 OBVIOUS_JOBS(X)
 #undef X
 
+/* Each call sets only the two arguments that change. */
+static void shifts(const Arguments *a)
+{
+    static cl_kernel kernel;
+    kernel = kernel ? kernel : build_job(OPTIONS_FOR(shift));
+    set_arguments(kernel, a);
+    void *from = a->in[0];
+    for (int left = a->size.k; left > 0; left--) {
+        void *to = left % 2 ? a->out : a->work[0];
+        set_array(kernel, 0, from);
+        set_array(kernel, 2, to);
+        start(kernel, a->size);
+        from = to;
+    }
+    check(clFinish(queue));
+}
+
 #define X(job) {#job, "OpenCL", job},
-const Peer bench_peer = {open_peer, allocate, release, upload, download, (const Entry[]){OBVIOUS_JOBS(X){0}}};
+const Peer bench_peer = {open_device, allocate, release, upload, download, (const Entry[]){OBVIOUS_JOBS(X) X(shifts){0}}};

@@ -27,16 +27,44 @@
                 job##_at(first, second, out, w, h, k, x, y);                                       \
     }
 OBVIOUS_JOBS(X)
+X(diffuse)
+#undef X
+
+static float sum_step(const float *data, Size n)
+{
+    float total = 0;
+#pragma omp parallel for simd reduction(+ : total)
+    for (int i = 0; i < n.w * n.h; i++)
+        total += data[i];
+    return total;
+}
+
+static void saxpy_step(float a, const float *x, const float *y, float *result, Size n)
+{
+#pragma omp parallel for simd
+    for (int i = 0; i < n.w * n.h; i++)
+        result[i] = a * x[i] + y[i];
+}
+
+static void product_step(float *a, float *b, float *result, Size n)
+{
+    product_float(&(Arguments){{n.w * n.h, 1, 1}, {a, b}, result});
+}
+
+static void diffuse_step(float *u, float *result, Size n)
+{
+    diffuse(&(Arguments){n, {u}, result});
+}
+
+#include "work_arrays.h"
+
+#define X(job) static void job(const Arguments *a) { job##_program(a, a->size); }
+PROGRAM_JOBS(X)
 #undef X
 
 static void sum(const Arguments *a)
 {
-    const float *data = a->in[0];
-    float total = 0;
-#pragma omp parallel for simd reduction(+ : total)
-    for (int i = 0; i < a->size.w; i++)
-        total += data[i];
-    *(float *)a->host_out = total;
+    *(float *)a->host_out = sum_step(a->in[0], a->size);
 }
 
 static void largest(const Arguments *a)
@@ -89,7 +117,7 @@ static bool open_peer(bool is_gpu, const char *device_name)
 
 static const Entry ENTRIES[] = {
 #define X(job) {#job, "OpenMP", job},
-    OBVIOUS_JOBS(X)
+    OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
 #undef X
     {"sum", "OpenMP", sum}, {"max", "OpenMP", largest}, {"row_sums", "OpenMP", row_sums},
     {"column_sums", "OpenMP", column_sums}, {"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
