@@ -9,26 +9,33 @@ BUILT_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = build-aux/embed.sh quickstart README.md NEWS docs
+EXTRA_DIST = build-aux/embed.sh quickstart README.md NEWS
 PHONY_TARGETS =
+
+# A wildcard, so that a new page needs no line here.
+doc_DATA = $(wildcard $(srcdir)/docs/*.md)
+EXTRA_DIST += docs
 
 # $(call embed,HEADER,NAME) turns an OpenCL file into a C string.
 embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh $1 $2 $< >$@.tmp && mv $@.tmp $@
 
-# Programs that are built here find a generated header beside their object file.
+# Programs that are built here use the rules that are installed, and find a generated header beside
+# their object file. Automake leaves a -include to make.
 BROOK_FILES =
+BRCC = ./brcc$(EXEEXT)
 BRCCFLAGS = -Werror
 EXTRA_DIST += $(BROOK_FILES)
-CLEANFILES += $(BROOK_FILES:.br=.c) $(BROOK_FILES:.br=.h) $(BROOK_FILES:.br=.cl)
-
-%.c %.h %.cl: %.br brcc$(EXEEXT)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./brcc $(BRCCFLAGS) -o $* $<
+CLEANFILES += $(BROOK_OUTPUTS)
+-include $(srcdir)/packaging/brook.mk
 
 include grammar/local.mk
 include compiler/local.mk
 include runtime/local.mk
-include samples/local.mk
+include packaging/local.mk
+include man/local.mk
 include tests/local.mk
+include tests/install/local.mk
+include samples/local.mk
 include bench/local.mk
 include build-aux/lint.mk
 

@@ -41,5 +41,5 @@ AS_IF([test -n "$enable_sanitizers" && test "$enable_sanitizers" != no],
     [SANITIZER_FLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all"])
 AC_SUBST([SANITIZER_FLAGS])
 
-AC_CONFIG_FILES([Makefile runtime/brook.pc])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -21,9 +21,6 @@ compiles() {
 
 echo "$kernel" >a.br
 test -z "$("$brcc" a.br 2>&1)" || fail "success is not silent"
-cp a.c first
-"$brcc" a.br
-cmp a.c first
 test -s a.h && test -s a.cl
 "$brcc" --version | grep -q '^brcc [0-9]'
 "$brcc" --help | grep -q scatter-range
@@ -31,6 +28,21 @@ refuses "cannot read 'nothing.br'" nothing.br
 refuses "unknown option '-z'" -z a.br
 refuses "did you mean 'scatter-range'?" -Wno-scater-range a.br
 refuses "cannot write 'missing/a.c'" -o missing/a a.br
+
+# The output depends on the input and the command line alone: not on the place, time or locale.
+for place in here 'some where/else'; do
+    mkdir -p "$place/out"
+    cp "$top_srcdir"/tests/host/* "$top_srcdir/tests/language/tiles.br" "$place"
+done
+touch -t 200102030405 'some where/else'/*
+for file in old_style streams tiles; do
+    (cd here && "$brcc" -MD -o out/$file $file.br)
+done
+sleep 1
+for file in old_style streams tiles; do
+    (cd 'some where/else' && TZ=UTC+9 LC_ALL=C.UTF-8 TMPDIR=$PWD "$brcc" -MD -o out/$file $file.br)
+done
+diff -r here/out 'some where/else/out'
 
 # The whole form of a diagnostic, with a tab and a wide character before the caret.
 printf 'kernel void k(out float o<>)\n{\n\t/* \303\251 */ o = oops;\n}\n' >a.br

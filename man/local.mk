@@ -1,0 +1,1 @@
+dist_man1_MANS = man/brcc.1

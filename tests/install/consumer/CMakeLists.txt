@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(consumer C)
+find_package(Brook 0.1 REQUIRED)
+
+add_executable(main main.c)
+target_compile_definitions(main PRIVATE BIAS=1)
+brook_add_kernels(main amplify.br)

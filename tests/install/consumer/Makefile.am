@@ -1,0 +1,13 @@
+BROOK_FILES = amplify.br
+BRCCFLAGS = -DBIAS=1
+@BROOK_RULES@
+
+bin_PROGRAMS = main
+main_SOURCES = main.c gain.h
+nodist_main_SOURCES = amplify.c
+AM_CPPFLAGS = $(BROOK_CFLAGS)
+LDADD = $(BROOK_LIBS)
+
+BUILT_SOURCES = amplify.h
+EXTRA_DIST = $(BROOK_FILES)
+CLEANFILES = $(BROOK_OUTPUTS)

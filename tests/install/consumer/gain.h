@@ -1,0 +1,2 @@
+/* The tests change this, to see that the kernel is rebuilt. */
+#define GAIN 2
