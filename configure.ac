@@ -9,7 +9,9 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
-LT_INIT
+# So that the static libbrook can go into a plug-in too.
+LT_INIT([pic-only])
+AC_SUBST([enable_shared])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
@@ -28,6 +30,12 @@ AC_CHECK_LIB([OpenCL], [clGetPlatformIDs], [:],
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [],
     [AC_MSG_WARN([the check library is missing (Debian: check), so 'make check' will not build])])
+
+# Only two samples use these. MPI_CFLAGS and MPI_LIBS can name an MPI that pkg-config does not know.
+PKG_CHECK_MODULES([MPI], [ompi-c], [have_mpi=yes], [have_mpi=no])
+AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])
+PKG_CHECK_MODULES([CLBLAST], [clblast], [have_clblast=yes], [have_clblast=no])
+AM_CONDITIONAL([HAVE_CLBLAST], [test $have_clblast = yes])
 
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
 WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wundef -Wno-missing-field-initializers"
