@@ -31,6 +31,7 @@ CLEANFILES += $(BROOK_OUTPUTS)
 include grammar/local.mk
 include compiler/local.mk
 include runtime/local.mk
+include tools/local.mk
 include packaging/local.mk
 include man/local.mk
 include tests/local.mk

@@ -1,6 +1,6 @@
 # `make lint` runs clang-format on all C and C++, and clang-tidy on all C. It needs the generated
 # headers, so it builds the tests and the benchmark first.
-LINT_FOLDERS = bench common compiler grammar runtime samples tests
+LINT_FOLDERS = bench common compiler grammar runtime samples tests tools
 FORMATTED = $(shell cd $(srcdir) && git ls-files $(foreach suffix,c h cpp hpp cu,$(LINT_FOLDERS:=/*.$(suffix))))
 TIDIED = $(addprefix tidy/,$(filter %.c,$(FORMATTED)))
 
