@@ -15,10 +15,12 @@ CLEANFILES += $(FILLED_IN) packaging/values.sed
 
 # brook.pc names folders from ${prefix}, which pkg-config can then redefine.
 substitutions = \
-    $(foreach name,PACKAGE_VERSION prefix bindir libdir includedir cmakedir,'s|@$(name)@|$($(name))|') \
+    $(foreach name,PACKAGE_VERSION prefix bindir libdir includedir cmakedir private_libs, \
+        's|@$(name)@|$($(name))|') \
     $(foreach name,bindir libdir includedir fragmentdir, \
         's|@pc_$(name)@|$(patsubst $(prefix)/%,$${prefix}/%,$($(name)))|') \
-    's|@private_libs@|$(strip $(filter -L%,$(LDFLAGS)) $(libbrook_la_LIBADD)) -pthread|'
+    's|@libs_if_only_static@|$(if $(filter no,$(enable_shared)), $(private_libs))|'
+private_libs = $(strip $(filter -L%,$(LDFLAGS)) $(libbrook_la_LIBADD)) -pthread
 
 # It is rewritten only when a value changes, so that installing leaves a built tree alone.
 PHONY_TARGETS += always

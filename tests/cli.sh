@@ -30,18 +30,17 @@ refuses "did you mean 'scatter-range'?" -Wno-scater-range a.br
 refuses "cannot write 'missing/a.c'" -o missing/a a.br
 
 # The output depends on the input and the command line alone: not on the place, time or locale.
-for place in here 'some where/else'; do
-    mkdir -p "$place/out"
-    cp "$top_srcdir"/tests/host/* "$top_srcdir/tests/language/tiles.br" "$place"
-done
-touch -t 200102030405 'some where/else'/*
-for file in old_style streams tiles; do
-    (cd here && "$brcc" -MD -o out/$file $file.br)
-done
+compile_samples_in() (
+    mkdir -p "$1/out"
+    cd "$1"
+    cp "$top_srcdir"/samples/*.br "$top_srcdir"/samples/*.h .
+    for file in *.br; do
+        "$brcc" -MD -Wno-scatter-range -o "out/${file%.br}" "$file"
+    done
+)
+compile_samples_in here
 sleep 1
-for file in old_style streams tiles; do
-    (cd 'some where/else' && TZ=UTC+9 LC_ALL=C.UTF-8 TMPDIR=$PWD "$brcc" -MD -o out/$file $file.br)
-done
+(export TZ=UTC+9 LC_ALL=C.UTF-8 TMPDIR="$work" && compile_samples_in 'some where/else')
 diff -r here/out 'some where/else/out'
 
 # The whole form of a diagnostic, with a tab and a wide character before the caret.

@@ -30,8 +30,9 @@ fi
 
 if grep -q "^old_library='lib" "$libdir/libbrook.la"; then
     defines_only_brt "$libdir/libbrook.a"
-    $CC $LDFLAGS -o static main.o amplify.o \
-        $(pkg-config --static --libs brook | sed 's/-lbrook/-l:libbrook.a/')
+    libs=$(pkg-config --static --libs brook | sed 's/-lbrook/-l:libbrook.a/')
+    $CC $cflags -shared -fPIC -o plugin.so amplify.c $libs
+    $CC $LDFLAGS -o static main.o amplify.o $libs
     ! links_shared static || fail "the static library is not used"
     prints ./static 21
 fi

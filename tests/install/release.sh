@@ -7,14 +7,18 @@ make="$MAKE -s -j${JOBS:-$(getconf _NPROCESSORS_ONLN)}"
 export CFLAGS=-O0 CXXFLAGS=-O0 VERBOSE=1
 cd "$work"
 
+quietly() {
+    "$@" >"$work/log" 2>&1 || fail "$*: $(cat "$work/log")"
+}
+
 git clone --quiet "file://$top_srcdir" clone
 cd clone
-autoreconf --install 2>"$work/messages" || fail "autoreconf said: $(cat "$work/messages")"
+quietly autoreconf --install
 mkdir build
 cd build
 ../configure --quiet --prefix="$work/unused"
 $make
-$make install prefix="$work/from-clone"
+quietly $make install prefix="$work/from-clone"
 $make installcheck prefix="$work/from-clone"
 test ! -e "$work/unused" || fail "the prefix that was given to make is ignored"
 test -z "$(git status --porcelain)" || fail "git does not ignore $(git status --porcelain)"
@@ -26,7 +30,9 @@ for tool in flex bison lex yacc; do
     printf '#!/bin/sh\necho "the archive needs %s" >&2\nexit 127\n' $tool >"$work/absent/$tool"
     chmod +x "$work/absent/$tool"
 done
-PATH=$work/absent:$PATH $make distcheck TESTS= check_PROGRAMS= DISTCHECK_CONFIGURE_FLAGS=--quiet
+PATH=$work/absent:$PATH
+quietly $make distcheck TESTS='$(INSTALL_TESTS)' check_PROGRAMS=tests/has_device
+grep -E '^(PASS|SKIP)|ready for distribution' "$work/log"
 
 tar -tzf brcc-*.tar.gz | cut -d/ -f2- >"$work/archived"
 ! git -C .. ls-files | grep -v '^\.' | grep -vxFf "$work/archived" || fail "the archive lacks these"
