@@ -13,8 +13,19 @@ cd "$work"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated \
     OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
     OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_mpi_yield_when_idle=1 TMPDIR="$work"
+on_ranks() {
+    mpirun --oversubscribe --bind-to none --timeout 300 -n "$@" </dev/null
+}
+
 for ranks in 1 2 3; do
-    mpirun --oversubscribe --bind-to none --timeout 300 -n $ranks "$heat" >$ranks </dev/null
+    on_ranks $ranks "$heat" >$ranks
     grep ': right$' $ranks
     cmp 1 $ranks
 done
+
+# Each rank takes a device of its own. PoCL can offer two.
+export POCL_DEVICES='pthread basic' BRT_RUNTIME=cpu
+unset BRT_ADAPTER
+test "$("$top_builddir/brook-info" | grep -c ', a CPU')" -gt 1 || exit 0
+on_ranks 2 "$top_builddir/brook-info" | grep '(chosen)$' | sort -u >chosen
+test "$(wc -l <chosen)" -eq 2 || fail "two ranks chose: $(cat chosen)"

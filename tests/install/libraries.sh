@@ -45,3 +45,9 @@ test "$(cd "$top_srcdir/runtime/include" && find brook -type f | sort)" = \
 sed 's/\(BRT_DESCRIPTOR_VERSION != \)[0-9]*/\10/' amplify.c >stale.c
 ! $CC $cflags -c stale.c 2>messages || fail "a stub of another release compiles"
 grep 'run brcc again' messages
+
+# And an object file that is older than the library.
+sed '/^const brt_kernel brkx_amplify_descriptor = {/{n;s/[0-9][0-9]*,/0,/;}' amplify.c >stale.c
+$CC $cflags -o stale main.o stale.c $(pkg-config --libs brook)
+! ./stale 2>messages || fail "a stub of another release runs"
+grep 'run brcc on its file again' messages
