@@ -175,6 +175,8 @@ static Interval uniform(const RangeQuery *query, const brt_range_step *step)
                      step->operands[2]};
     int64_t bits;
     float real;
+    if (query->knows_domain && (slot.kind == BRT_SLOT_ORIGIN || slot.kind == BRT_SLOT_COUNT))
+        return point((slot.kind == BRT_SLOT_ORIGIN ? query->origin : query->count)[slot.index]);
     if (!query->read_slot(query->context, slot, &bits))
         return whole_type(step->scalar);
     if (step->op == BRT_RANGE_UNIFORM)

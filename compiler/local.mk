@@ -20,6 +20,7 @@ compiler_libcompiler_a_SOURCES = \
     compiler/base/limits.h compiler/base/map.c compiler/base/map.h compiler/base/operator.c \
     compiler/base/operator.h compiler/base/scalar.c compiler/base/scalar.h \
     compiler/base/source.c compiler/base/source.h compiler/base/text.c compiler/base/text.h \
+    compiler/check/atomic.c compiler/check/bits.c compiler/lower/bits.c compiler/lower/update.c \
     compiler/check/builtin.c compiler/check/builtin.h compiler/check/call.c \
     compiler/check/call_graph.c compiler/check/checker.h compiler/check/convert.c \
     compiler/check/declaration.c compiler/check/expression.c compiler/check/format.c \

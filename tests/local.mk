@@ -5,7 +5,10 @@ BR_TESTS = \
     tests/host/old_style.br tests/host/streams.br tests/language/builtins.br \
     tests/language/control.br tests/language/gathers.br tests/language/integers.br \
     tests/language/maps.br tests/language/operators.br tests/language/reductions.br \
-    tests/language/safety.br tests/language/scatters.br tests/language/tiles.br
+    tests/language/safety.br tests/language/scatters.br tests/language/tiles.br \
+    tests/language/atomics.br tests/language/bits.br tests/language/ordinary.br \
+    tests/language/sizes.br tests/diagnostics/builtins.br tests/diagnostics/inlined.br \
+    tests/diagnostics/sizes.br
 SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh
 UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/opencl_test \
     tests/unit/compiler_test

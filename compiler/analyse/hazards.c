@@ -85,11 +85,21 @@ static void warn_of_default_domain(const Reporter *r, const Site *site)
               r->kernel->name, r->kernel->name);
 }
 
+typedef struct {
+    const KnownArgument *arguments, *leader;
+} KnownSlots;
+
 static bool read_known(const void *context, brt_slot slot, int64_t *bits)
 {
-    const KnownCall *call = context;
-    *bits = slot.kind == BRT_SLOT_VALUE ? call->arguments[slot.parameter].value : 0;
-    return slot.kind == BRT_SLOT_VALUE && call->arguments[slot.parameter].is_known;
+    const KnownSlots *known = context;
+    bool is_extent = slot.kind == BRT_SLOT_EXTENT || slot.kind == BRT_SLOT_UNRESIZED ||
+                     slot.kind == BRT_SLOT_SHAPE;
+    if (!is_extent && slot.kind != BRT_SLOT_VALUE)
+        return false;
+    const KnownArgument *argument =
+        slot.kind == BRT_SLOT_SHAPE ? known->leader : &known->arguments[slot.parameter];
+    *bits = is_extent ? argument->extents[slot.index] : argument->value;
+    return argument->is_known;
 }
 
 static bool report_call(const Reporter *r, const Site *site, const KnownCall *call)
@@ -107,7 +117,7 @@ static bool report_call(const Reporter *r, const Site *site, const KnownCall *ca
     RangeQuery query = range_query(r->kernel);
     query.knows_domain = true;
     query.read_slot = read_known;
-    query.context = call;
+    query.context = &(KnownSlots){call->arguments, leader};
     memcpy(query.origin, call->origin, sizeof query.origin);
     memcpy(query.count, call->has_domain ? call->count : leader->extents, sizeof query.count);
     const int64_t *extents = array ? array->extents : site->shown.extents;

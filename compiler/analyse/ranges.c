@@ -157,6 +157,23 @@ static uint16_t translate(Translator *t, const Value *value)
     return memo->step;
 }
 
+/* What holds of a widened integer holds of the narrow one, which is often the subscript. */
+static const Value *unwidened(const Value *value)
+{
+    if (value->opcode != IR_CONVERT || !is_integer(value->type))
+        return value;
+    Scalar from = value->operands[0]->type;
+    bool keeps_value = is_integer(from) && from != BOOL &&
+                       scalar_size(from) < scalar_size(value->type) &&
+                       (is_signed(value->type) || !is_signed(from));
+    return keeps_value ? value->operands[0] : value;
+}
+
+static void add_fact(Translator *t, const Value *smaller, const Value *larger, int gap)
+{
+    vec_push(t->arena, t->facts, (Fact){unwidened(smaller), unwidened(larger), gap});
+}
+
 static void assume(Translator *t, const Value *condition, bool holds)
 {
     if (t->facts.count >= MAX_FACTS || t->depth == MAX_DEPTH ||
@@ -171,11 +188,10 @@ static void assume(Translator *t, const Value *condition, bool holds)
         assume(t, left, holds);
         assume(t, right, holds);
     } else if (is_integer(left->type) && op == (holds ? OP_EQ : OP_NE)) {
-        vec_push(t->arena, t->facts, (Fact){left, right, 0});
-        vec_push(t->arena, t->facts, (Fact){right, left, 0});
+        add_fact(t, left, right, 0);
+        add_fact(t, right, left, 0);
     } else if (is_integer(left->type) && (op == OP_LT || op == OP_LE)) {
-        vec_push(t->arena, t->facts,
-                 holds ? (Fact){left, right, op == OP_LT} : (Fact){right, left, op == OP_LE});
+        add_fact(t, holds ? left : right, holds ? right : left, op == (holds ? OP_LT : OP_LE));
     }
     t->depth--;
 }

@@ -55,6 +55,14 @@ static void note_use(Span *use, Span span)
         *use = span;
 }
 
+static bool takes_symbol(BuiltinId id, const Symbol *symbol)
+{
+    if (id == BUILTIN_PUSH)
+        return symbol->kind == SYMBOL_VOUT;
+    return symbol->kind == SYMBOL_INPUT || symbol->kind == SYMBOL_OUTPUT ||
+           (id == BUILTIN_EXTENT ? symbol->rank > 0 : symbol->kind == SYMBOL_VOUT);
+}
+
 static Expr *check_stream_argument(Checker *c, const Node *node, Expr *call)
 {
     const Node *argument = child(node, 0);
@@ -62,16 +70,25 @@ static Expr *check_stream_argument(Checker *c, const Node *node, Expr *call)
         argument->kind == NODE_NAME ? check_array_name(c, argument) : check_expr(c, argument);
     if (is_invalid(stream))
         return stream;
-    SymbolKind kind = stream->kind == EXPR_VARIABLE ? stream->symbol->kind : SYMBOL_LOCAL;
-    bool is_push = call->builtin.id == BUILTIN_PUSH;
-    if (is_push ? kind != SYMBOL_VOUT
-                : kind != SYMBOL_INPUT && kind != SYMBOL_OUTPUT && kind != SYMBOL_VOUT) {
+    BuiltinId id = call->builtin.id;
+    if (stream->kind != EXPR_VARIABLE || !takes_symbol(id, stream->symbol)) {
         diag_error(c->diag, stream->span, "'%s' needs the name of %s", call->builtin.name,
-                   is_push ? "a 'vout' parameter" : "an input or output stream");
+                   id == BUILTIN_PUSH     ? "a 'vout' parameter"
+                   : id == BUILTIN_EXTENT ? "an input, an output or an array"
+                                          : "an input or output stream");
         return invalid_expr(c, node->span);
     }
     vec_push(c->arena, call->operands, stream);
     return call;
+}
+
+/* `type` is what the result would be without the flags. */
+static const Type *result_type(unsigned flags, const Type *type)
+{
+    return numeric_type(flags & GIVES_LONG  ? LONG
+                        : flags & GIVES_INT ? INT
+                                            : type->scalar,
+                        flags & GIVES_SCALAR ? 1 : type->width);
 }
 
 static Expr *check_irregular(Checker *c, const Node *node, Expr *call)
@@ -80,21 +97,39 @@ static Expr *check_irregular(Checker *c, const Node *node, Expr *call)
     BuiltinId id = call->builtin.id;
     if (id == BUILTIN_SYNC_GROUP)
         note_use(&function->uses_sync, node->span);
-    if (id == BUILTIN_SYNC_GROUP || id == BUILTIN_INSTANCE_IN_GROUP)
+    if (id == BUILTIN_SYNC_GROUP || id == BUILTIN_INSTANCE_IN_GROUP || id == BUILTIN_GROUP_INDEX)
         note_use(&function->uses_group, node->span);
-    if (id == BUILTIN_INSTANCE || id == BUILTIN_INDEXOF)
+    if (id == BUILTIN_INSTANCE || id == BUILTIN_INDEXOF || id == BUILTIN_LINEAR_INSTANCE)
         note_use(&function->uses_position, node->span);
-    call->type = id == BUILTIN_INDEXOF                            ? numeric_type(FLOAT, 4)
-                 : id == BUILTIN_SYNC_GROUP || id == BUILTIN_PUSH ? &VOID_TYPE
-                                                                  : numeric_type(INT, 4);
+    if (id != BUILTIN_SYNC_GROUP && id != BUILTIN_PUSH)
+        call->type =
+            result_type(call->builtin.flags, numeric_type(id == BUILTIN_INDEXOF ? FLOAT : INT, 4));
     return call->builtin.arity ? check_stream_argument(c, node, call) : call;
+}
+
+/* The string would choose the NaN's payload, which C leaves to the implementation. */
+static Expr *check_nan(Checker *c, const Node *node)
+{
+    const Node *argument = child(node, 0);
+    if (argument->kind != NODE_LITERAL || argument->token->kind != TOKEN_STRING) {
+        diag_error(c->diag, argument->span, "'%s' needs a string; or write NAN", node->token->text);
+        return invalid_expr(c, node->span);
+    }
+    return named_constant(c, "NAN", node->span);
+}
+
+static void keep_to_single(Checker *c, Expr *call)
+{
+    vec_each (argument, call->operands)
+        if ((*argument)->type->kind == TYPE_NUMERIC)
+            *argument = cast(c, *argument, numeric_type(FLOAT, (*argument)->type->width));
 }
 
 static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
 {
     Expr *call = new_expr(c, EXPR_BUILTIN, &VOID_TYPE, node->span, NULL, NULL);
     call->builtin = builtin;
-    if (builtin.flags & IRREGULAR && !c->body.function) {
+    if (builtin.flags & (IRREGULAR | IS_ATOMIC) && !c->body.function) {
         diag_error(c->diag, node->span, "'%s' has no meaning outside a kernel", builtin.name);
         return invalid_expr(c, node->span);
     }
@@ -106,6 +141,12 @@ static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
         return give_up(c, node);
     if (builtin.flags & IRREGULAR)
         return check_irregular(c, node, call);
+    if (builtin.flags & IS_ATOMIC)
+        return check_atomic(c, node, call);
+    if (builtin.flags & ON_BITS)
+        return check_bit_function(c, node, call);
+    if (builtin.id == BUILTIN_NAN)
+        return check_nan(c, node);
 
     if (builtin.id == BUILTIN_PACK_BYTES || builtin.id == BUILTIN_UNPACK_BYTES) {
         bool packs = builtin.id == BUILTIN_PACK_BYTES;
@@ -117,10 +158,13 @@ static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
     }
     bool sets_last = builtin.flags & SETS_LAST;
     check_arguments(c, node, builtin.arity - sets_last, call);
-    if (!unify_operands(c, call, 0, builtin.flags & TAKES_FLOATS ? FLOAT : INT, builtin.name))
+    if (builtin.flags & IS_SINGLE)
+        keep_to_single(c, call);
+    Scalar least = builtin.flags & TAKES_FLOATS ? FLOAT : builtin.flags & GIVES_LONG ? LONG : INT;
+    if (!unify_operands(c, call, 0, least, builtin.name))
         return call;
     if (sets_last) {
-        Expr *place = check_place(c, child(node, 1), "store a result in");
+        Expr *place = check_pointed_place(c, child(node, builtin.arity - 1), "store a result in");
         if (!require_numeric(c, place, builtin.name) ||
             is_invalid(convert(c, operand(call, 0), place->type)))
             return invalid_expr(c, node->span);
@@ -131,19 +175,21 @@ static Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
                    call->type->name);
         return invalid_expr(c, node->span);
     }
-    if (builtin.flags & GIVES_SCALAR)
-        call->type = numeric_type(call->type->scalar, 1);
+    call->type = result_type(builtin.flags, call->type);
+    call->flexible &= is_float(call->type->scalar);
     return call;
 }
 
-static Expr *check_array_argument(Checker *c, const Node *node, const Symbol *parameter)
+static Expr *check_array_argument(Checker *c, const Node *node, const Function *callee,
+                                  const Symbol *parameter)
 {
     Expr *array = node->kind == NODE_NAME ? check_array_name(c, node) : check_expr(c, node);
     if (is_invalid(array) || parameter->type == &INVALID_TYPE)
         return array;
     Symbol *symbol = array->kind == EXPR_VARIABLE ? array->symbol : NULL;
     bool writes = parameter->kind != SYMBOL_GATHER;
-    if (symbol && writes)
+    /* Whether a static function does write its array shows only once it is inlined. */
+    if (symbol && (writes || (!callee->is_kernel && !parameter->is_const)))
         symbol->assigned = true;
     if (symbol && symbol->rank == parameter->rank && symbol->type == parameter->type &&
         (!writes || (symbol->kind != SYMBOL_GATHER && !symbol->is_const)) &&
@@ -160,10 +206,11 @@ static Expr *check_array_argument(Checker *c, const Node *node, const Symbol *pa
     return array;
 }
 
-static Expr *check_argument(Checker *c, const Node *node, const Symbol *parameter)
+static Expr *check_argument(Checker *c, const Node *node, const Function *callee,
+                            const Symbol *parameter)
 {
     if (parameter->rank || parameter->kind == SYMBOL_VOUT || parameter->type == &INVALID_TYPE)
-        return check_array_argument(c, node, parameter);
+        return check_array_argument(c, node, callee, parameter);
     if (parameter->kind != SYMBOL_OUTPUT)
         return convert_to_assign(c, check_expr(c, node), parameter->type);
     Expr *place = check_place(c, node, "store an output in");
@@ -194,7 +241,7 @@ static Expr *check_helper_call(Checker *c, const Node *node, Function *callee)
     call->function = callee;
     for (size_t i = 0; i < node->children.count; i++)
         vec_push(c->arena, call->operands,
-                 check_argument(c, child(node, i), callee->parameters.items[i]));
+                 check_argument(c, child(node, i), callee, callee->parameters.items[i]));
     vec_push(c->arena, c->body.function->calls, (CallSite){callee, node->token->span});
     return call;
 }
@@ -207,7 +254,8 @@ static bool is_static_function(const Item *item)
     return item->kind == ITEM_FUNCTION && token->kind == TOKEN_NAME;
 }
 
-/* A kernel hides a built-in function. A host function does not, nor does a variable. */
+/* A kernel hides a built-in function. A static function hides only one that Brook lacked, since
+   old hosts define their own min or lerp. A variable hides none. */
 Expr *check_call(Checker *c, const Node *node)
 {
     const char *name = node->token->text;
@@ -215,13 +263,13 @@ Expr *check_call(Checker *c, const Node *node)
     if (symbol && symbol->function && symbol->function->is_kernel)
         return check_helper_call(c, node, symbol->function);
     Builtin builtin = builtin_named(c->arena, name);
-    if (builtin.id)
+    const Item *item = map_get(&c->outline->by_name, name);
+    if (builtin.id && !(builtin.flags & IS_ADDED && item && is_static_function(item)))
         return check_builtin(c, node, builtin);
     const Type *type = type_named(c, name);
     if (type && type->kind == TYPE_NUMERIC)
         return check_constructor(c, node, type);
 
-    const Item *item = map_get(&c->outline->by_name, name);
     if (item && item->kind == ITEM_FUNCTION && !is_static_function(item)) {
         diag_error(c->diag, node->token->span, "a kernel cannot call the host function '%s'", name);
         diag_note(c->diag, item->first->span, "mark it 'kernel' or 'static' to use it in kernels");

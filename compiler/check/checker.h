@@ -96,12 +96,17 @@ Expr *check_operator(Checker *c, const Node *node);
 /* place.c. A place is what can be assigned; `doing` completes "cannot ... 'x'". */
 Expr *check_access(Checker *c, const Node *node);
 Expr *check_place(Checker *c, const Node *node, const char *doing);
+Expr *check_pointed_place(Checker *c, const Node *node, const char *doing); /* x, or &x as in C */
 Expr *check_array_name(Checker *c, const Node *node);
 void note_read(const Expr *place);
 const char *describe_symbol(const Symbol *symbol);
 
 /* call.c */
 Expr *check_call(Checker *c, const Node *node);
+
+/* bits.c and atomic.c. Both complete `call`, whose arguments are the right number. */
+Expr *check_bit_function(Checker *c, const Node *node, Expr *call);
+Expr *check_atomic(Checker *c, const Node *node, Expr *call);
 
 /* format.c */
 Expr *check_printf(Checker *c, const Node *node, Expr *call);
@@ -117,6 +122,8 @@ Expr *invalid_expr(Checker *c, Span span);
 Expr *integer_expr(Checker *c, Scalar scalar, int64_t value, Span span);
 Expr *convert(Checker *c, Expr *expr, const Type *type);
 Expr *convert_to_assign(Checker *c, Expr *expr, const Type *type);
+/* Converts it, and the result neither adapts its precision nor fuses with a sum around it. */
+Expr *cast(Checker *c, Expr *expr, const Type *type);
 bool require_numeric(Checker *c, const Expr *expr, const char *user);
 
 /* Converts the operands from `first` on to their common type, at least `least`, and gives the

@@ -74,6 +74,12 @@ Expr *convert_to_assign(Checker *c, Expr *expr, const Type *type)
     return convert(c, expr, type);
 }
 
+Expr *cast(Checker *c, Expr *expr, const Type *type)
+{
+    expr = convert(c, expr, type);
+    return is_invalid(expr) ? expr : new_expr(c, EXPR_CONVERT, type, expr->span, expr, NULL);
+}
+
 bool require_numeric(Checker *c, const Expr *expr, const char *user)
 {
     if (expr->type->kind != TYPE_NUMERIC && !is_invalid(expr))

@@ -199,8 +199,10 @@ Expr *check_place(Checker *c, const Node *node, const char *doing)
                    symbol ? "a swizzle that repeats a component" : "this expression");
         return invalid_expr(c, node->span);
     }
-    bool is_input = symbol->kind == SYMBOL_INPUT || symbol->kind == SYMBOL_GATHER ||
-                    (symbol->kind == SYMBOL_CONSTANT && c->body.function->is_kernel);
+    /* A static function may assign its parameters, as in C. */
+    bool is_input = symbol->kind == SYMBOL_INPUT ||
+                    ((symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_GATHER) &&
+                     c->body.function->is_kernel);
     if (!is_input && !symbol->is_const)
         return place;
     diag_error(c->diag, node->span, "cannot %s %s '%s'", doing, describe_symbol(symbol),
@@ -209,4 +211,10 @@ Expr *check_place(Checker *c, const Node *node, const char *doing)
               is_input ? "declare it 'out' to write it, or copy it to a variable"
                        : "it is declared const here");
     return invalid_expr(c, node->span);
+}
+
+Expr *check_pointed_place(Checker *c, const Node *node, const char *doing)
+{
+    bool is_address = node->kind == NODE_PREFIX && token_is(node->token, "&");
+    return check_place(c, is_address ? child(node, 0) : node, doing);
 }

@@ -37,14 +37,16 @@ const Type *builtin_type(const char *name)
 {
     static const char *const ALIASES[SCALAR_COUNT] = {
         [BOOL] = "_Bool ",
-        [CHAR] = "int8_t ",
-        [UCHAR] = "uint8_t ",
-        [SHORT] = "int16_t ",
-        [USHORT] = "uint16_t ",
-        [INT] = "int32_t ",
-        [UINT] = "uint32_t ",
-        [LONG] = "int64_t ptrdiff_t ",
-        [ULONG] = "uint64_t size_t ",
+        [CHAR] = "int8_t int_least8_t int_fast8_t ",
+        [UCHAR] = "uint8_t uint_least8_t uint_fast8_t ",
+        [SHORT] = "int16_t int_least16_t ",
+        [USHORT] = "uint16_t uint_least16_t ",
+        [INT] = "int32_t int_least32_t ",
+        [UINT] = "uint32_t uint_least32_t ",
+        [LONG] = ("int64_t int_least64_t int_fast16_t int_fast32_t int_fast64_t intmax_t intptr_t "
+                  "ptrdiff_t "),
+        [ULONG] = ("uint64_t uint_least64_t uint_fast16_t uint_fast32_t uint_fast64_t uintmax_t "
+                   "uintptr_t size_t "),
     };
     if (!name[1])
         return NULL;

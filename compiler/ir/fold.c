@@ -51,6 +51,29 @@ static Value *fold_integer_identity(Builder *b, const Value *v, Value *left, Val
     }
 }
 
+/* A stream's extent, give or take a little. */
+static bool is_size(const Value *value)
+{
+    if (ir_is_binary(value, OP_ADD) && is_constant(value->operands[1]) &&
+        value->operands[1]->number.integer >= INT16_MIN &&
+        value->operands[1]->number.integer <= INT16_MAX)
+        value = value->operands[0];
+    return value->opcode == IR_UNIFORM &&
+           (value->slot.kind == BRT_SLOT_EXTENT || value->slot.kind == BRT_SLOT_UNRESIZED ||
+            value->slot.kind == BRT_SLOT_SHAPE);
+}
+
+/* Compares an int with a size as ints, so that `i < extent(a).x` bounds a loop's counter. */
+static Value *narrow_comparison(Builder *b, const Value *v, Value *left, Value *right)
+{
+    if ((v->op != OP_LT && v->op != OP_LE) || left->opcode != IR_CONVERT ||
+        left->operands[0]->type != INT || !is_size(right))
+        return NULL;
+    Value *last = ir_binary(b, OP_MIN, ir_offset(b, right, v->op == OP_LT ? -1 : 0),
+                            ir_integer(b, LONG, INT32_MAX));
+    return ir_binary(b, OP_LE, left->operands[0], ir_convert(b, INT, last));
+}
+
 static Value *fold_binary(Builder *b, const Value *v)
 {
     Value *left = v->operands[0], *right = v->operands[1];
@@ -62,7 +85,7 @@ static Value *fold_binary(Builder *b, const Value *v)
         return is_float(left->type) ? fold_real_identity(v, left, right->number.real)
                                     : fold_integer_identity(b, v, left, right);
     if (left != right || is_float(left->type))
-        return NULL;
+        return narrow_comparison(b, v, left, right);
     if (is_comparison(v->op) || v->op == OP_SUB || v->op == OP_XOR)
         return constant_like(b, v, number_apply(v->op, left->type, (Number){0}, (Number){0}));
     return v->op == OP_AND || v->op == OP_OR || v->op == OP_MIN || v->op == OP_MAX ? left : NULL;

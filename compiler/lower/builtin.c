@@ -1,6 +1,7 @@
 /* The built-in functions of numbers and vectors. */
 #include "lower/lowerer.h"
 
+#include <float.h>
 #include <math.h>
 
 static Value *call1(Builder *b, const char *name, Value *x)
@@ -54,16 +55,69 @@ static Value *scale_by_power(Builder *b, Value *x, Value *exponent)
     return ir_math(b, "ldexp", IR_OPERANDS(x, ir_convert(b, INT, exponent)));
 }
 
-/* What frexp and modf store in their last argument. */
-static Value *second_result(Builder *b, BuiltinId id, Value *x)
+/* As frexp gives it. */
+static Value *exponent_of(Builder *b, Value *x)
 {
-    if (id == BUILTIN_MODF)
-        return call1(b, "trunc", x);
     Value *zero = number_like(b, x, 0);
     Value *has_exponent =
         ir_binary(b, OP_AND, ir_binary(b, OP_NE, x, zero), compare_magnitude(b, OP_LT, x));
     return ir_select(b, has_exponent,
                      ir_binary(b, OP_ADD, call1(b, "logb", x), number_like(b, x, 1)), zero);
+}
+
+static Value *is_nan(Builder *b, Value *x)
+{
+    return ir_binary(b, OP_NE, x, x);
+}
+
+/* The sign and the low three bits, which is all that C asks of remquo. */
+static Value *low_quotient(Builder *b, Value *x, Value *y)
+{
+    Value *divisor = call1(b, "fabs", y);
+    Value *rest = ir_math(
+        b, "fmod",
+        IR_OPERANDS(call1(b, "fabs", x), ir_binary(b, OP_MUL, divisor, number_like(b, y, 8))));
+    Value *last = ir_math(b, "remainder", IR_OPERANDS(rest, divisor));
+    Value *whole = call1(b, "rint",
+                         ir_binary(b, OP_SUB, ir_binary(b, OP_DIV, rest, divisor),
+                                   ir_binary(b, OP_DIV, last, divisor)));
+    return ir_math(b, "copysign", IR_OPERANDS(whole, ir_binary(b, OP_MUL, x, y)));
+}
+
+/* What frexp, modf and remquo store in their last argument. */
+static Value *second_result(Builder *b, BuiltinId id, Value *const x[])
+{
+    return id == BUILTIN_MODF    ? call1(b, "trunc", x[0])
+           : id == BUILTIN_FREXP ? exponent_of(b, x[0])
+                                 : low_quotient(b, x[0], x[1]);
+}
+
+static Value *integer_where(Builder *b, Value *condition, int integer, Value *otherwise)
+{
+    return ir_select(b, condition, ir_integer(b, INT, integer), otherwise);
+}
+
+static Value *classify(Builder *b, Value *x)
+{
+    Value *is_tiny = ir_binary(b, OP_LT, call1(b, "fabs", x),
+                               number_like(b, x, x->type == FLOAT ? FLT_MIN : DBL_MIN));
+    Value *kind = integer_where(b, is_tiny, FP_SUBNORMAL, ir_integer(b, INT, FP_NORMAL));
+    kind = integer_where(b, ir_binary(b, OP_EQ, x, number_like(b, x, 0)), FP_ZERO, kind);
+    kind = integer_where(b, compare_magnitude(b, OP_EQ, x), FP_INFINITE, kind);
+    return integer_where(b, is_nan(b, x), FP_NAN, kind);
+}
+
+static Value *integer_exponent(Builder *b, Value *x)
+{
+    Value *exponent =
+        integer_where(b, is_nan(b, x), FP_ILOGBNAN, ir_convert(b, INT, call1(b, "logb", x)));
+    return integer_where(b, ir_binary(b, OP_EQ, x, number_like(b, x, 0)), FP_ILOGB0, exponent);
+}
+
+static Value *sign_bit(Builder *b, Value *x)
+{
+    Value *bits = ir_bitcast(b, x->type == FLOAT ? INT : LONG, x);
+    return ir_binary(b, OP_LT, bits, number_like(b, bits, 0));
 }
 
 static Value *fraction(Builder *b, Value *x)
@@ -73,6 +127,7 @@ static Value *fraction(Builder *b, Value *x)
     return ir_math(b, "copysign", IR_OPERANDS(rest, x));
 }
 
+/* The caller converts the result to the type of the call. */
 static Value *lower_component(Lowerer *l, const Builtin *builtin, Value *const x[])
 {
     Builder *b = l->b;
@@ -88,16 +143,30 @@ static Value *lower_component(Lowerer *l, const Builtin *builtin, Value *const x
     case BUILTIN_FMA: return ir_math(b, "fma", x, 3);
     case BUILTIN_LERP: return multiply_add(l, x[2], ir_binary(b, OP_SUB, x[1], x[0]), x[0]);
     case BUILTIN_FRAC: return ir_binary(b, OP_SUB, x[0], call1(b, "floor", x[0]));
-    case BUILTIN_STEP: return ir_convert(b, type, ir_binary(b, OP_LE, x[0], x[1]));
+    case BUILTIN_STEP: return ir_binary(b, OP_LE, x[0], x[1]);
     case BUILTIN_SMOOTHSTEP: return smoothstep(l, x);
     case BUILTIN_DEGREES: return ir_binary(b, OP_MUL, x[0], ir_number(b, type, 180 / M_PI));
     case BUILTIN_RADIANS: return ir_binary(b, OP_MUL, x[0], ir_number(b, type, M_PI / 180));
-    case BUILTIN_ISNAN: return ir_convert(b, type, ir_binary(b, OP_NE, x[0], x[0]));
-    case BUILTIN_ISINF: return ir_convert(b, type, compare_magnitude(b, OP_EQ, x[0]));
-    case BUILTIN_ISFINITE: return ir_convert(b, type, compare_magnitude(b, OP_LT, x[0]));
+    case BUILTIN_ISNAN: return is_nan(b, x[0]);
+    case BUILTIN_ISINF: return compare_magnitude(b, OP_EQ, x[0]);
+    case BUILTIN_ISFINITE: return compare_magnitude(b, OP_LT, x[0]);
+    case BUILTIN_ISNORMAL:
+        return ir_binary(b, OP_EQ, classify(b, x[0]), ir_integer(b, INT, FP_NORMAL));
+    case BUILTIN_FPCLASSIFY: return classify(b, x[0]);
+    case BUILTIN_SIGNBIT: return sign_bit(b, x[0]);
+    case BUILTIN_ISGREATER: return less(b, x[1], x[0]);
+    case BUILTIN_ISGREATEREQUAL: return ir_binary(b, OP_LE, x[1], x[0]);
+    case BUILTIN_ISLESS: return less(b, x[0], x[1]);
+    case BUILTIN_ISLESSEQUAL: return ir_binary(b, OP_LE, x[0], x[1]);
+    case BUILTIN_ISLESSGREATER:
+        return ir_binary(b, OP_ADD, less(b, x[0], x[1]), less(b, x[1], x[0]));
+    case BUILTIN_ISUNORDERED: return ir_binary(b, OP_OR, is_nan(b, x[0]), is_nan(b, x[1]));
+    case BUILTIN_RINT: return call1(b, "rint", x[0]);
+    case BUILTIN_ROUND: return call1(b, "round", x[0]);
+    case BUILTIN_ILOGB: return integer_exponent(b, x[0]);
+    case BUILTIN_REMQUO: return ir_math(b, "remainder", x, 2);
     case BUILTIN_LDEXP: return scale_by_power(b, x[0], x[1]);
-    case BUILTIN_FREXP:
-        return scale_by_power(b, x[0], ir_negate(b, second_result(b, BUILTIN_FREXP, x[0])));
+    case BUILTIN_FREXP: return scale_by_power(b, x[0], ir_negate(b, exponent_of(b, x[0])));
     case BUILTIN_MODF: return fraction(b, x[0]);
     default: return ir_math(b, builtin->name, x, builtin->arity);
     }
@@ -170,6 +239,10 @@ Values lower_builtin(Lowerer *l, const Expr *call)
     const Builtin *builtin = &call->builtin;
     if (builtin->flags & IRREGULAR)
         return lower_intrinsic(l, call);
+    if (builtin->flags & ON_BITS)
+        return lower_bit_function(l, call);
+    if (builtin->id == BUILTIN_ATOMIC_CAS)
+        return lower_exchange(l, call);
     bool sets_last = builtin->flags & SETS_LAST;
     Values arguments[3] = {{0}}, result = {0}, second = {0};
     arguments[0] = lower_expr(l, operand(call, 0));
@@ -191,11 +264,11 @@ Values lower_builtin(Lowerer *l, const Expr *call)
                      ? ir_binary(l->b, OP_DIV, x[0], length(l, arguments[0]))
                      : lower_component(l, builtin, x));
         if (sets_last)
-            vec_push(l->arena, second, second_result(l->b, builtin->id, x[0]));
+            vec_push(l->arena, second, second_result(l->b, builtin->id, x));
     }
     if (sets_last) {
-        Place place = lower_place(l, operand(call, 1));
+        Place place = lower_place(l, operand(call, builtin->arity - 1));
         write_place(l, &place, convert_values(l, second, place.type));
     }
-    return result;
+    return convert_values(l, result, call->type);
 }

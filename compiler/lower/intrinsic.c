@@ -1,4 +1,4 @@
-/* Positions, groups, push and printf. */
+/* Positions, sizes, groups, push and printf. */
 #include "lower/lowerer.h"
 
 /* The launch is refused if the position does not fit. */
@@ -19,27 +19,82 @@ static Value *stream_position(Lowerer *l, const Parameter *stream, unsigned d)
                      ir_exact(b, OP_DIV, scaled, ir_uniform(b, BRT_SLOT_SHAPE, 0, d)), position);
 }
 
-static Value *position_in_domain(Lowerer *l, unsigned d)
+static Value *position_in_domain(Builder *b, Value *const position[], unsigned d)
 {
-    return ir_exact(l->b, OP_SUB, ir_position(l->b)[d], ir_uniform(l->b, BRT_SLOT_ORIGIN, 0, d));
+    return ir_exact(b, OP_SUB, position[d], ir_uniform(b, BRT_SLOT_ORIGIN, 0, d));
 }
 
-/* A group of one dimension is a run in row-major order; any other is a tile. */
+/* What a group's size along `d` divides. A group of one dimension is a run in row-major order; any
+   other is a tile. */
+static Value *place_among_groups(Lowerer *l, Value *const position[], unsigned d)
+{
+    Builder *b = l->b;
+    if (l->kernel->group[1] > 1 || l->kernel->group[2] > 1)
+        return position_in_domain(b, position, d);
+    Value *place = ir_integer(b, LONG, 0);
+    for (unsigned inner = MAX_RANK; d == 0 && inner-- > 0;)
+        place =
+            ir_exact(b, OP_ADD, ir_exact(b, OP_MUL, place, ir_uniform(b, BRT_SLOT_COUNT, 0, inner)),
+                     position_in_domain(b, position, inner));
+    return place;
+}
+
+static unsigned group_size(const Lowerer *l, unsigned d)
+{
+    return d < COUNT_OF(l->kernel->group) ? l->kernel->group[d] : 1;
+}
+
 static Value *position_in_group(Lowerer *l, unsigned d)
 {
     Builder *b = l->b;
-    const unsigned *group = l->kernel->group;
-    if (d >= COUNT_OF(l->kernel->group) || group[d] == 1)
+    if (group_size(l, d) == 1)
         return ir_integer(b, INT, 0);
     if (l->in_groups)
         return ir_leaf(b, IR_GROUP_POSITION, INT, d);
-    bool is_run = group[1] == 1 && group[2] == 1;
-    Value *place = position_in_domain(l, is_run ? MAX_RANK - 1 : d);
-    for (unsigned inner = MAX_RANK - 1; is_run && inner-- > 0;)
-        place =
-            ir_exact(b, OP_ADD, ir_exact(b, OP_MUL, place, ir_uniform(b, BRT_SLOT_COUNT, 0, inner)),
-                     position_in_domain(l, inner));
-    return ir_convert(b, INT, ir_exact(b, OP_REM, place, ir_integer(b, LONG, group[d])));
+    Value *place = place_among_groups(l, ir_position(b), d);
+    return ir_convert(b, INT, ir_exact(b, OP_REM, place, ir_integer(b, LONG, group_size(l, d))));
+}
+
+static Value *group_index(Lowerer *l, unsigned d)
+{
+    Builder *b = l->b;
+    Value **position = ir_position(b);
+    /* From the group's first instance, a branch on the result is seen not to split the group. */
+    if (l->kernel->traits & BRT_TRAIT_SYNC && group_size(l, d) > 1)
+        position[d] = ir_convert(
+            b, LONG,
+            ir_exact(b, OP_SUB, position_as(b, INT, position[d], d), position_in_group(l, d)));
+    return ir_exact(b, OP_DIV, place_among_groups(l, position, d),
+                    ir_integer(b, LONG, group_size(l, d)));
+}
+
+/* Without an input or an output to give the rows a length, they end where the domain does. */
+static Value *linear_position(Lowerer *l)
+{
+    Builder *b = l->b;
+    bool has_shape =
+        kernel_parameter(l->kernel, BRT_ROLE_OUTPUT) || kernel_parameter(l->kernel, BRT_ROLE_INPUT);
+    Value *place = ir_integer(b, LONG, 0);
+    for (unsigned d = MAX_RANK; d-- > 0;) {
+        Value *length = has_shape ? ir_uniform(b, BRT_SLOT_SHAPE, 0, d)
+                                  : ir_exact(b, OP_ADD, ir_uniform(b, BRT_SLOT_ORIGIN, 0, d),
+                                             ir_uniform(b, BRT_SLOT_COUNT, 0, d));
+        place = ir_binary(b, OP_ADD, ir_binary(b, OP_MUL, place, length), ir_position(b)[d]);
+    }
+    return place;
+}
+
+static Value *extent_of(Lowerer *l, const Symbol *symbol, unsigned d)
+{
+    const Binding *binding = binding_of(l, symbol);
+    const Memory *memory = binding->stream ? binding->stream->memory : binding->memory;
+    if (memory && memory->space != SPACE_GLOBAL)
+        return ir_integer(l->b, LONG, d < memory->rank ? memory->extents[d] : 1);
+    /* The shape shows, so the runtime must leave it as it is. */
+    l->kernel->traits |= BRT_TRAIT_POSITION;
+    return memory ? ir_uniform(l->b, memory->writable ? BRT_SLOT_EXTENT : BRT_SLOT_UNRESIZED,
+                               memory->parameter, d)
+                  : ir_uniform(l->b, BRT_SLOT_SHAPE, 0, d);
 }
 
 static void lower_push(Lowerer *l, const Expr *call)
@@ -70,6 +125,20 @@ static void lower_printf(Lowerer *l, const Expr *call)
     ir_end_if(l->b);
 }
 
+static Value *component(Lowerer *l, const Expr *call, unsigned d)
+{
+    const Parameter *stream = NULL;
+    switch (call->builtin.id) {
+    case BUILTIN_INSTANCE_IN_GROUP: return position_in_group(l, d);
+    case BUILTIN_GROUP_INDEX: return group_index(l, d);
+    case BUILTIN_LINEAR_INSTANCE: return linear_position(l);
+    case BUILTIN_EXTENT: return extent_of(l, operand(call, 0)->symbol, d);
+    case BUILTIN_INDEXOF: stream = binding_of(l, operand(call, 0)->symbol)->stream; break;
+    default: break;
+    }
+    return position_as(l->b, call->type->scalar, stream_position(l, stream, d), d);
+}
+
 Values lower_intrinsic(Lowerer *l, const Expr *call)
 {
     BuiltinId id = call->builtin.id;
@@ -79,13 +148,8 @@ Values lower_intrinsic(Lowerer *l, const Expr *call)
         lower_push(l, call);
     else if (id == BUILTIN_PRINTF)
         lower_printf(l, call);
-    const Parameter *stream =
-        id == BUILTIN_INDEXOF ? binding_of(l, operand(call, 0)->symbol)->stream : NULL;
     Values result = {0};
     for (unsigned d = 0; d < call->type->width; d++)
-        vec_push(l->arena, result,
-                 id == BUILTIN_INSTANCE_IN_GROUP
-                     ? position_in_group(l, d)
-                     : position_as(l->b, call->type->scalar, stream_position(l, stream, d), d));
+        vec_push(l->arena, result, component(l, call, d));
     return result;
 }

@@ -122,6 +122,8 @@ static void lower_into(Kernel *kernel, Lowerer l, const Function *function)
     /* Only now is it known which variables each loop leaves alone. */
     kernel->routine = ir_copy(l.arena, ir_finish(&b), NULL, NULL);
 
+    if (l.counts_pushes)
+        refuse_unsettled_counts(&l, kernel->routine);
     if (l.private_bytes > MAX_LOCAL_BYTES && !l.counts_pushes)
         diag_error(l.diag, function->span,
                    "the local arrays of '%s' take %lld bytes; the limit is %d", function->name,

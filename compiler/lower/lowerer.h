@@ -84,7 +84,19 @@ Value *multiply_add(Lowerer *l, Value *a, Value *b, Value *addend);
 Place lower_place(Lowerer *l, const Expr *expr);
 Values read_place(Lowerer *l, const Place *place);
 void write_place(Lowerer *l, const Place *place, Values values);
+const Site *new_site(Lowerer *l, const Place *place, bool writes);
+unsigned field_of(const Place *place, unsigned index);
+Values read_at(Lowerer *l, const Place *place, const Site *site);
+
+/* Opens an if around a write to memory; close it with ir_end_if. */
+void begin_write(Lowerer *l, const Place *place);
+
+/* update.c */
 Values lower_update(Lowerer *l, const Expr *update);
+Values lower_exchange(Lowerer *l, const Expr *call);
+
+/* For a routine that counts pushes: reports a count that depends on what an update found. */
+void refuse_unsettled_counts(Lowerer *l, const Routine *routine);
 
 /* call.c */
 Values lower_call(Lowerer *l, const Expr *call);
@@ -92,6 +104,9 @@ Frame new_frame(Lowerer *l, const Function *function);
 
 /* builtin.c */
 Values lower_builtin(Lowerer *l, const Expr *call);
+
+/* bits.c */
+Values lower_bit_function(Lowerer *l, const Expr *call);
 
 /* intrinsic.c: the built-in functions that concern the instance rather than their arguments. */
 Values lower_intrinsic(Lowerer *l, const Expr *call);

@@ -1,7 +1,5 @@
-/* Reading, writing and updating variables and array elements. */
+/* Reading and writing variables and array elements. */
 #include "lower/lowerer.h"
-
-#include <assert.h>
 
 static Value *as_subscript(Lowerer *l, const Memory *memory, Value *value)
 {
@@ -47,19 +45,19 @@ Place lower_place(Lowerer *l, const Expr *expr)
     return place;
 }
 
-static const Site *new_site(Lowerer *l, const Place *place, bool writes)
+const Site *new_site(Lowerer *l, const Place *place, bool writes)
 {
     return place->memory->rank
                ? kernel_add_site(l->arena, l->kernel, place->span, place->memory, writes)
                : NULL;
 }
 
-static unsigned field_of(const Place *place, unsigned index)
+unsigned field_of(const Place *place, unsigned index)
 {
     return place->fields ? place->fields[index] : index;
 }
 
-static Values read_at(Lowerer *l, const Place *place, const Site *site)
+Values read_at(Lowerer *l, const Place *place, const Site *site)
 {
     Value *load = ir_load(l->b, place->memory, site, place->subscripts);
     Values values = {0};
@@ -75,8 +73,12 @@ Values read_place(Lowerer *l, const Place *place)
 }
 
 /* Only what others can see is subject to `discard`. */
-static void begin_write(Lowerer *l, const Place *place)
+void begin_write(Lowerer *l, const Place *place)
 {
+    if (!place->memory->writable)
+        diag_error(l->diag, place->span,
+                   "cannot assign to this array, since a caller passes the read-only '%s' for it",
+                   place->memory->name);
     if (place->memory->space == SPACE_GLOBAL)
         begin_effect(l);
     else
@@ -94,103 +96,4 @@ void write_place(Lowerer *l, const Place *place, Values values)
     ir_store(l->b, place->memory, new_site(l, place, true), place->subscripts, place->fields,
              values);
     ir_end_if(l->b);
-}
-
-static Values updated(Lowerer *l, const Expr *update, Values old)
-{
-    l->old = old;
-    return lower_expr(l, operand(update, 2));
-}
-
-static Value *atomic(Lowerer *l, const Place *place, unsigned index, const char *name, Value *first,
-                     Value *second)
-{
-    Value *operands[MAX_RANK + 2];
-    unsigned count = 0;
-    for (; count < place->memory->rank; count++)
-        operands[count] = place->subscripts[count];
-    operands[count++] = first;
-    if (second)
-        operands[count++] = second;
-    Value shape = {IR_UPDATE,
-                   first->type,
-                   .index = field_of(place, index),
-                   .name = name,
-                   .memory = place->memory,
-                   .site = new_site(l, place, true)};
-    return ir_add(l->b, &shape, operands, count);
-}
-
-/* OpenCL's own function for this update, if it has one. */
-static const char *native_atomic(const Expr *update)
-{
-    static const char *const NAMES[OPERATOR_COUNT] = {
-        [OP_ADD] = "add", [OP_SUB] = "sub", [OP_AND] = "and", [OP_OR] = "or", [OP_XOR] = "xor"};
-    const Expr *result = operand(update, 2);
-    while (result->kind == EXPR_CONVERT)
-        result = operand(result, 0);
-    Scalar scalar = update->type->scalar;
-    bool fits = scalar >= INT && scalar <= ULONG && is_integer(result->type->scalar);
-    return fits ? NAMES[result->op] : NULL;
-}
-
-/* Updates one component atomically, and returns what it held. */
-static Value *update_atomically(Lowerer *l, const Expr *update, const Place *place, unsigned index)
-{
-    Builder *b = l->b;
-    const char *native = native_atomic(update);
-    if (native)
-        return atomic(l, place, index, native,
-                      convert_values(l, l->operand.value, place->type).items[index], NULL);
-
-    Scalar declared = place->type->scalar, stored = scalar_in_memory(declared);
-    Scalar bits = stored == FLOAT ? UINT : stored == DOUBLE ? ULONG : unsigned_of(stored);
-    Values old = read_at(l, place, new_site(l, place, true));
-    assert(old.items);
-    Variable *seen =
-        ir_variable(b, "seen", ir_bitcast(b, bits, ir_to_memory(b, declared, old.items[index])));
-    Variable *retry = ir_variable(b, "retry", ir_integer(b, BOOL, true));
-    ir_loop(b);
-    ir_while(b, ir_get(b, retry));
-    Value *expected = ir_get(b, seen);
-    old.items[index] = ir_from_memory(b, declared, ir_bitcast(b, stored, expected));
-    Value *wanted = ir_to_memory(b, declared, updated(l, update, old).items[index]);
-    Value *found = atomic(l, place, index, "cmpxchg", expected, ir_bitcast(b, bits, wanted));
-    ir_set(b, seen, found);
-    ir_set(b, retry, ir_binary(b, OP_NE, found, expected));
-    ir_end_loop(b);
-    return ir_from_memory(b, declared, ir_bitcast(b, stored, ir_get(b, seen)));
-}
-
-/* Returns what the element held. The analysis decides later which of the two forms stays. */
-static Values update_element(Lowerer *l, const Expr *update, const Place *place)
-{
-    Builder *b = l->b;
-    Variable **before = new_variables(l, NULL, zero_values(l, place->type));
-    begin_write(l, place);
-    ir_if(b, ir_add(b, &(Value){IR_EXCLUSIVE, BOOL, .memory = place->memory}, place->subscripts,
-                    place->memory->rank));
-    Values old = read_at(l, place, new_site(l, place, true));
-    ir_store(b, place->memory, new_site(l, place, true), place->subscripts, place->fields,
-             updated(l, update, old));
-    for (unsigned i = 0; i < old.count; i++)
-        ir_set(b, before[i], old.items[i]);
-    ir_else(b);
-    for (unsigned i = 0; i < old.count; i++)
-        ir_set(b, before[i], update_atomically(l, update, place, i));
-    ir_end_if(b);
-    ir_end_if(b);
-    return get_variables(l, before, place->type);
-}
-
-Values lower_update(Lowerer *l, const Expr *update)
-{
-    Place place = lower_place(l, operand(update, 0));
-    l->operand = lower_term(l, operand(update, 1));
-    bool is_shared = place.memory && place.memory->space != SPACE_PRIVATE;
-    Values old = is_shared ? update_element(l, update, &place) : read_place(l, &place);
-    Values new = updated(l, update, old);
-    if (!is_shared)
-        write_place(l, &place, new);
-    return update->yields_old ? old : new;
 }
