@@ -8,9 +8,16 @@
 static size_t extent(Dimension dimension, Size size)
 {
     const size_t w = (size_t)size.w, h = (size_t)size.h, k = (size_t)size.k;
-    const size_t extents[] = {
-        [NO_DIMENSION] = 1,  [ONE] = 1,          [SEVEN] = 7, [W] = w, [H] = h, [K] = k,
-        [W_TIMES_K] = w * k, [W_TIMES_H] = w * h};
+    const size_t extents[] = {[NO_DIMENSION] = 1,
+                              [ONE] = 1,
+                              [SEVEN] = 7,
+                              [BINS] = BYTE_VALUES,
+                              [W_PLUS_ONE] = w + 1,
+                              [W] = w,
+                              [H] = h,
+                              [K] = k,
+                              [W_TIMES_K] = w * k,
+                              [W_TIMES_H] = w * h};
     return extents[dimension];
 }
 
@@ -45,15 +52,22 @@ static uint32_t next_random(void)
     return (uint32_t)(state >> 32);
 }
 
-static void *random_input(brt_type type, size_t bytes, bool is_permutation)
+static void *random_input(Operand operand, Size size)
 {
-    uint32_t *words = allocate(bytes);
+    size_t bytes = bytes_of(operand, size);
+    uint32_t *words = allocate(bytes), w = (uint32_t)size.w, k = (uint32_t)size.k;
     for (size_t i = 0; i * sizeof *words < bytes; i++) {
         uint32_t random = next_random();
-        if (is_permutation) {
+        if (operand.content == PERMUTATION) {
             words[i] = i ? words[random % i] : 0;
             words[i ? random % i : 0] = (uint32_t)i;
-        } else if (BRT_SCALAR_OF(type) == BRT_SCALAR_FLOAT) {
+        } else if (operand.content == ALL_EQUAL) {
+            words[i] = 0x2A2A2A2A;
+        } else if (operand.content == ROW_STARTS) {
+            words[i] = (uint32_t)i * k + (i % w ? random % k : 0);
+        } else if (operand.content == COLUMNS) {
+            words[i] = random % w;
+        } else if (BRT_SCALAR_OF(operand.type) == BRT_SCALAR_FLOAT) {
             ((float *)words)[i] = (float)(random >> 8) * 0x1p-24f;
         } else {
             words[i] = random;
@@ -68,8 +82,7 @@ Data data_new(const Job *job, Size size)
     data.host.moved_bytes = data.out_bytes;
     for (int i = 0; i < MAX_INPUTS; i++) {
         data.in_bytes[i] = bytes_of(job->in[i], size);
-        data.host.host_in[i] =
-            random_input(job->in[i].type, data.in_bytes[i], job->in[i].content == PERMUTATION);
+        data.host.host_in[i] = random_input(job->in[i], size);
         data.host.moved_bytes += data.in_bytes[i];
     }
     data.host.in_bytes = data.in_bytes[0];

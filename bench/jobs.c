@@ -78,6 +78,10 @@ enum { LARGE = 1 << 26, ODD = 50000017 };
     ELEMENTWISE(title ", 2^26", name, type, LARGE, traits, cpu_ratio), \
     ELEMENTWISE(title ", odd", name, type, ODD, traits, cpu_ratio)
 
+#define HISTOGRAM(title, content) \
+    {title, "histogram", {{BRT_UCHAR, NO_DIMENSION, W, content}}, {BRT_UINT, NO_DIMENSION, BINS}, run_histogram, 0, 0, \
+     {{LARGE, 1, 1}, {{"CUB,", 0.8}, {"CUDA,", 2}}}, {{LARGE, 1, 1}, {{"OpenMP,", 0.9}}}}
+
 #define CUDA {"CUDA,", 0.95}
 #define CPU_PEERS {"ISPC,OpenMP,OpenCL,", 0.9}
 
@@ -123,6 +127,15 @@ const Job JOBS[] = {
      {{1024, 1, 1000}, {{"CUDA,", 2}}}, {{1024, 1, 1000}, {{"OpenMP,", 0}}}},
     {"1000 small calls, gathers", "shifts", {FLOATS}, FLOATS, run_shifts, 0, 1e-6,
      {{1024, 1, 1000}, {{"OpenCL,", 1 / 1.1}}}, {{1024, 1, 1000}, {{"OpenCL,", 1 / 1.1}}}, 1},
+
+    HISTOGRAM("histogram, uniform", RANDOM),
+    HISTOGRAM("histogram, all equal", ALL_EQUAL),
+    {"sparse product", "sparse",
+     {{BRT_INT, NO_DIMENSION, W_PLUS_ONE, ROW_STARTS}, {BRT_INT, NO_DIMENSION, W_TIMES_K, COLUMNS}, GRID(NO_DIMENSION, W_TIMES_K), FLOATS},
+     FLOATS, run_sparse, 0, 1e-5,
+     {{LARGE / 16, 1, 16}, {{"cuSPARSE,", 0}}}, {{LARGE / 16, 1, 16}, {{"OpenMP,", 0}}}},
+    {"Monte Carlo", "darts", {{0}}, LIST(BRT_UINT), run_darts, 0, 0,
+     {{LARGE / 64, 1, 64}, {{"CUDA,", 0}}}, {{LARGE / 64, 1, 64}, {{"OpenMP,", 0}}}},
 
     {"A*B", "matmul", {GRID(H, K), GRID(K, W)}, GRID(H, W), run_matmul, IN_MEAN, 1e-4,
      {{4096, 4096, 4096}, {CUDA, {"cuBLAS,", 0.8}}}, {{1024, 1024, 1024}, {CPU_PEERS, {"OpenBLAS,", 0.7}}}},

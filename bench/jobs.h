@@ -6,9 +6,21 @@
 
 #include <brook/brook.h>
 
-typedef enum { NO_DIMENSION, ONE, SEVEN, W, H, K, W_TIMES_K, W_TIMES_H } Dimension;
+typedef enum {
+    NO_DIMENSION,
+    ONE,
+    SEVEN,
+    BINS,
+    W,
+    W_PLUS_ONE,
+    H,
+    K,
+    W_TIMES_K,
+    W_TIMES_H
+} Dimension;
 
-typedef enum { RANDOM, PERMUTATION } Content;
+/* The last two describe a sparse matrix of w rows and columns, with k entries in an average row. */
+typedef enum { RANDOM, PERMUTATION, ALL_EQUAL, ROW_STARTS, COLUMNS } Content;
 
 typedef struct {
     brt_type type; /* 0 if there is no such operand */
@@ -52,6 +64,11 @@ typedef struct {
 
 extern const Job JOBS[];
 extern const size_t JOB_COUNT;
+
+/* samples.br */
+brt_status run_histogram(const Streams *s, Size n);
+brt_status run_sparse(const Streams *s, Size n);
+brt_status run_darts(const Streams *s, Size n);
 
 /* reference.c. In double precision; for a heavy job only a sample of the elements. */
 void compute_expected(const char *name, const Arguments *host, double *expected);

@@ -1,17 +1,20 @@
 EXTRA_PROGRAMS += bench/bench
-BROOK_FILES += bench/kernels.br
+BROOK_FILES += bench/kernels.br bench/samples.br
 bench_bench_SOURCES = bench/main.c bench/clock.h bench/data.c bench/data.h bench/jobs.c bench/jobs.h \
     bench/obvious.h bench/peer.h bench/programs.h bench/reference.c bench/steps.h
-nodist_bench_bench_SOURCES = bench/kernels.c
+nodist_bench_bench_SOURCES = bench/kernels.c bench/samples.c
 bench_bench_LDADD = $(LDADD) -ldl
 bench/jobs.$(OBJEXT): bench/kernels.h
+SHARED_WITH_SAMPLES = samples/darts.h samples/histogram.brh samples/monte_carlo.brh samples/sparse.brh
+bench/samples.c: $(SHARED_WITH_SAMPLES)
+EXTRA_DIST += $(SHARED_WITH_SAMPLES)
 # Every element function has the same parameters, whether or not it uses them.
 bench/reference.$(OBJEXT): AM_CFLAGS += -Wno-unused-parameter
 
 # A peer is built if its tools are there, and left out if they are not.
 PEERS = bench/openmp.so bench/opencl.so bench/openblas.so bench/ispc.so bench/cuda.so
 PEER_INCLUDES = bench/peer.h bench/obvious.h bench/programs.h bench/peers/bare_opencl.h \
-    bench/peers/single.h bench/peers/work_arrays.h
+    bench/peers/single.h bench/peers/work_arrays.h samples/darts.h
 PEER_CC = $(CC) -O3 -march=native -fopenmp -shared -fPIC -o $@
 NVCC = nvcc
 NVCCFLAGS = -O3 -arch=native
@@ -34,7 +37,7 @@ bench/ispc.so: bench/peers/ispc.c bench/peers/jobs.ispc $(PEER_INCLUDES)
 	$(AM_V_GEN){ $(ISPC) -O3 --pic --wno-perf -o bench/jobs_ispc.o $(<D)/jobs.ispc && \
 	    $(PEER_CC) $< bench/jobs_ispc.o; } $(or_leave_out)
 bench/cuda.so: bench/peers/cuda.cu $(PEER_INCLUDES)
-	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) -shared -Xcompiler -fPIC -o $@ $< -lcublas $(or_leave_out)
+	$(AM_V_GEN)$(NVCC) $(NVCCFLAGS) -shared -Xcompiler -fPIC -o $@ $< -lcublas -lcusparse $(or_leave_out)
 
 EXTRA_PROGRAMS += bench/schedules
 BROOK_FILES += bench/schedules.br

@@ -9,7 +9,7 @@ typedef struct {
     int w, h, k; /* the domain, and the length of each instance's loop */
 } Size;
 
-enum { MAX_INPUTS = 4, MAX_WORK = 4 };
+enum { MAX_INPUTS = 4, MAX_WORK = 4, BYTE_VALUES = 256 };
 
 typedef struct {
     Size size;

@@ -1,4 +1,5 @@
 /* The right answers. */
+#include "../samples/darts.h"
 #include "jobs.h"
 
 #include <math.h>
@@ -59,6 +60,31 @@ static void expect_shifts(const Arguments *host, double *expected)
         expected[i] = (double)((const float *)host->host_in[0])[(i + n.k) % n.w] + n.k;
 }
 
+static void expect_histogram(const Arguments *host, double *expected)
+{
+    for (int bin = 0; bin < BYTE_VALUES; bin++)
+        expected[bin] = 0;
+    for (int i = 0; i < host->size.w; i++)
+        expected[((const uint8_t *)host->host_in[0])[i]]++;
+}
+
+static void expect_sparse(const Arguments *host, double *expected)
+{
+    const int *starts = host->host_in[0], *columns = host->host_in[1];
+    const float *values = host->host_in[2], *x = host->host_in[3];
+    for (int row = 0; row < host->size.w; row++) {
+        expected[row] = 0;
+        for (int i = starts[row]; i < starts[row + 1]; i++)
+            expected[row] += (double)values[i] * x[columns[i]];
+    }
+}
+
+static void expect_darts(const Arguments *host, double *expected)
+{
+    for (int player = 0; player < host->size.w; player++)
+        expected[player] = hits_of((uint32_t)player, (uint32_t)host->size.k);
+}
+
 static const struct {
     const char *name;
     void (*expect)(const Arguments *host, double *expected);
@@ -66,7 +92,8 @@ static const struct {
     {"upload", expect_input},  {"download", expect_input},
     {"chain", expect_chain},   {"chain_in_place", expect_chain},
     {"dot", expect_dot},       {"conjugate_gradients", expect_input},
-    {"shifts", expect_shifts},
+    {"shifts", expect_shifts}, {"histogram", expect_histogram},
+    {"sparse", expect_sparse}, {"darts", expect_darts},
 };
 
 void compute_expected(const char *name, const Arguments *host, double *expected)

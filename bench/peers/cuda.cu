@@ -1,15 +1,20 @@
-// Plain CUDA with one thread for each element, CUB and cuBLAS.
+// Plain CUDA with one thread for each element, CUB, cuBLAS and cuSPARSE.
 #include "../peer.h"
 
 #include <cstdio>
 #include <cstdlib>
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cublas_v2.h>
+#include <cusparse.h>
 
 #define ELEMENT static __device__ inline
 #define MIN fminf
 #define RSQRT rsqrtf
 #include "single.h"
+
+#define DARTS_FUNCTION ELEMENT
+#include "../../samples/darts.h"
 
 // As C++03, the formatter would split the closing brackets.
 // clang-format off
@@ -19,7 +24,7 @@
 static cublasHandle_t blas;
 static void *workspace;
 static float *device_total;
-static const size_t WORKSPACE_BYTES = 16 << 20;
+static const size_t WORKSPACE_BYTES = 512 << 20;
 
 static void check(int code)
 {
@@ -206,6 +211,74 @@ static void blas_flat_gram(const Arguments *a)
     sgemm(a, CUBLAS_OP_N, a->in[0], a->size.w, CUBLAS_OP_T, a->size.w);
 }
 
+static __global__ void histogram_kernel(const uint8_t *data, uint32_t *bins, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        atomicAdd(&bins[data[i]], 1);
+}
+
+static void histogram(const Arguments *a)
+{
+    check(cudaMemsetAsync(a->out, 0, BYTE_VALUES * sizeof(uint32_t)));
+    LAUNCH(histogram_kernel, blocks_for(a->size.w), BLOCK)
+    ((const uint8_t *)a->in[0], (uint32_t *)a->out, a->size.w);
+    finish();
+}
+
+static void cub_histogram(const Arguments *a)
+{
+    const int bins = BYTE_VALUES;
+    size_t bytes = WORKSPACE_BYTES;
+    check(cub::DeviceHistogram::HistogramEven(workspace, bytes, (const uint8_t *)a->in[0],
+                                              (uint32_t *)a->out, bins + 1, 0, bins, a->size.w));
+    finish();
+}
+
+// The first run is not timed, so it sets up what a program would keep between products.
+static void sparse(const Arguments *a)
+{
+    static cusparseHandle_t handle;
+    static cusparseSpMatDescr_t matrix;
+    static cusparseDnVecDescr_t x, y;
+    static void *buffer;
+    const float one = 1, zero = 0;
+    const cusparseOperation_t as_it_is = CUSPARSE_OPERATION_NON_TRANSPOSE;
+    const cusparseSpMVAlg_t algorithm = CUSPARSE_SPMV_ALG_DEFAULT;
+    if (!handle) {
+        const int64_t rows = a->size.w;
+        size_t bytes = 0;
+        check(cusparseCreate(&handle));
+        check(cusparseCreateCsr(&matrix, rows, rows, rows * a->size.k, a->in[0], a->in[1], a->in[2],
+                                CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                                CUDA_R_32F));
+        check(cusparseCreateDnVec(&x, rows, a->in[3], CUDA_R_32F));
+        check(cusparseCreateDnVec(&y, rows, a->out, CUDA_R_32F));
+        check(cusparseSpMV_bufferSize(handle, as_it_is, &one, matrix, x, &zero, y, CUDA_R_32F,
+                                      algorithm, &bytes));
+        buffer = allocate(bytes + 1);
+        check(cusparseSpMV_preprocess(handle, as_it_is, &one, matrix, x, &zero, y, CUDA_R_32F,
+                                      algorithm, buffer));
+        // The output starts as NaNs, which a factor of zero need not remove.
+        check(cudaMemset(a->out, 0, rows * sizeof(float)));
+    }
+    check(cusparseSpMV(handle, as_it_is, &one, matrix, x, &zero, y, CUDA_R_32F, algorithm, buffer));
+    finish();
+}
+
+static __global__ void darts_kernel(uint32_t blocks, uint32_t *hits, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        hits[i] = hits_of(i, blocks);
+}
+
+static void darts(const Arguments *a)
+{
+    LAUNCH(darts_kernel, blocks_for(a->size.w), BLOCK)(a->size.k, (uint32_t *)a->out, a->size.w);
+    finish();
+}
+
 static const Entry ENTRIES[] = {
 #define X(job) {#job, "CUDA", job},
     OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
@@ -219,6 +292,10 @@ static const Entry ENTRIES[] = {
     {"matmul", "cuBLAS", blas_matmul},
     {"gram", "cuBLAS", blas_gram},
     {"flat_gram", "cuBLAS", blas_flat_gram},
+    {"histogram", "CUB", cub_histogram},
+    {"histogram", "CUDA", histogram},
+    {"sparse", "cuSPARSE", sparse},
+    {"darts", "CUDA", darts},
     {},
 };
 

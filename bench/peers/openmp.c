@@ -1,4 +1,5 @@
 /* C with OpenMP, built with -O3 -march=native. */
+#include "../../samples/darts.h"
 #include "../peer.h"
 
 #include <string.h>
@@ -104,6 +105,38 @@ static void column_sums(const Arguments *a)
     }
 }
 
+static void histogram(const Arguments *a)
+{
+    const uint8_t *data = a->in[0];
+    const int w = a->size.w;
+    uint32_t *bins = memset(a->out, 0, BYTE_VALUES * sizeof *bins);
+#pragma omp parallel for reduction(+ : bins[:BYTE_VALUES])
+    for (int i = 0; i < w; i++)
+        bins[data[i]] += 1;
+}
+
+static void sparse(const Arguments *a)
+{
+    const int *starts = a->in[0], *columns = a->in[1];
+    const float *values = a->in[2], *x = a->in[3];
+#pragma omp parallel for
+    for (int row = 0; row < a->size.w; row++) {
+        float total = 0;
+        for (int i = starts[row]; i < starts[row + 1]; i++)
+            total += values[i] * x[columns[i]];
+        ((float *)a->out)[row] = total;
+    }
+}
+
+static void darts(const Arguments *a)
+{
+    uint32_t *hits = a->out;
+    const uint32_t players = (uint32_t)a->size.w, blocks = (uint32_t)a->size.k;
+#pragma omp parallel for simd
+    for (uint32_t player = 0; player < players; player++)
+        hits[player] = hits_of(player, blocks);
+}
+
 static void copy(const Arguments *a)
 {
     memcpy(a->out, a->in[0], a->in_bytes);
@@ -120,7 +153,8 @@ static const Entry ENTRIES[] = {
     OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
 #undef X
     {"sum", "OpenMP", sum}, {"max", "OpenMP", largest}, {"row_sums", "OpenMP", row_sums},
-    {"column_sums", "OpenMP", column_sums}, {"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
+    {"column_sums", "OpenMP", column_sums}, {"histogram", "OpenMP", histogram}, {"sparse", "OpenMP", sparse}, {"darts", "OpenMP", darts},
+{"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
 };
 
 const Peer bench_peer = {.open = open_peer, .entries = ENTRIES};
