@@ -130,6 +130,12 @@ const Job JOBS[] = {
 
     HISTOGRAM("histogram, uniform", RANDOM),
     HISTOGRAM("histogram, all equal", ALL_EQUAL),
+    {"argmin", "argmin", {FLOATS}, {BRT_INT, NO_DIMENSION, ONE}, run_argmin, RESULT_ON_HOST, 0,
+     {{LARGE, 1, 1}, {{"CUB,", 0.9}}}, {{LARGE, 1, 1}, {{"OpenMP,", 2}}}},
+    {"sum scan", "scan", {LIST(BRT_UINT)}, LIST(BRT_UINT), run_scan, 0, 0,
+     {{LARGE, 1, 1}, {{"CUB,", 0.6}}}, {{LARGE, 1, 1}, {{"serial C,", 1}}}},
+    {"radix sort", "sort", {LIST(BRT_UINT)}, LIST(BRT_UINT), run_sort, 0, 0,
+     {{LARGE, 1, 1}, {{"CUB,", 0}}}, {{LARGE / 16, 1, 1}, {{"qsort,", 0}}}},
     {"sparse product", "sparse",
      {{BRT_INT, NO_DIMENSION, W_PLUS_ONE, ROW_STARTS}, {BRT_INT, NO_DIMENSION, W_TIMES_K, COLUMNS}, GRID(NO_DIMENSION, W_TIMES_K), FLOATS},
      FLOATS, run_sparse, 0, 1e-5,

@@ -67,6 +67,9 @@ extern const size_t JOB_COUNT;
 
 /* samples.br */
 brt_status run_histogram(const Streams *s, Size n);
+brt_status run_argmin(const Streams *s, Size n);
+brt_status run_scan(const Streams *s, Size n);
+brt_status run_sort(const Streams *s, Size n);
 brt_status run_sparse(const Streams *s, Size n);
 brt_status run_darts(const Streams *s, Size n);
 

@@ -5,7 +5,8 @@ bench_bench_SOURCES = bench/main.c bench/clock.h bench/data.c bench/data.h bench
 nodist_bench_bench_SOURCES = bench/kernels.c bench/samples.c
 bench_bench_LDADD = $(LDADD) -ldl
 bench/jobs.$(OBJEXT): bench/kernels.h
-SHARED_WITH_SAMPLES = samples/darts.h samples/histogram.brh samples/monte_carlo.brh samples/sparse.brh
+SHARED_WITH_SAMPLES = samples/argmin.brh samples/darts.h samples/histogram.brh \
+    samples/monte_carlo.brh samples/radix_sort.brh samples/sparse.brh
 bench/samples.c: $(SHARED_WITH_SAMPLES)
 EXTRA_DIST += $(SHARED_WITH_SAMPLES)
 # Every element function has the same parameters, whether or not it uses them.

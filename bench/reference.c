@@ -1,8 +1,9 @@
 /* The right answers. */
 #include "../samples/darts.h"
-#include "jobs.h"
+#include "data.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef double real;
@@ -68,6 +69,44 @@ static void expect_histogram(const Arguments *host, double *expected)
         expected[((const uint8_t *)host->host_in[0])[i]]++;
 }
 
+static void expect_argmin(const Arguments *host, double *expected)
+{
+    const float *data = host->host_in[0];
+    int at = 0;
+    for (int i = 1; i < host->size.w; i++)
+        at = data[i] < data[at] ? i : at;
+    *expected = at;
+}
+
+static void expect_scan(const Arguments *host, double *expected)
+{
+    uint32_t total = 0;
+    for (int i = 0; i < host->size.w; i++)
+        expected[i] = total += ((const uint32_t *)host->host_in[0])[i];
+}
+
+/* By counting, since qsort would take many times as long as the whole job. */
+static void expect_sorted(const Arguments *host, double *expected)
+{
+    size_t count = (size_t)host->size.w;
+    uint32_t *both = allocate(2 * host->in_bytes), *to = both;
+    const uint32_t *from = host->host_in[0];
+    for (int shift = 0; shift < 32; shift += 8) {
+        size_t starts[BYTE_VALUES + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i] >> shift) % BYTE_VALUES + 1]++;
+        for (int digit = 0; digit < BYTE_VALUES; digit++)
+            starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++)
+            to[starts[(from[i] >> shift) % BYTE_VALUES]++] = from[i];
+        from = to;
+        to = to == both ? both + count : both;
+    }
+    for (size_t i = 0; i < count; i++)
+        expected[i] = from[i];
+    free(both);
+}
+
 static void expect_sparse(const Arguments *host, double *expected)
 {
     const int *starts = host->host_in[0], *columns = host->host_in[1];
@@ -93,7 +132,9 @@ static const struct {
     {"chain", expect_chain},   {"chain_in_place", expect_chain},
     {"dot", expect_dot},       {"conjugate_gradients", expect_input},
     {"shifts", expect_shifts}, {"histogram", expect_histogram},
-    {"sparse", expect_sparse}, {"darts", expect_darts},
+    {"argmin", expect_argmin}, {"scan", expect_scan},
+    {"sort", expect_sorted},   {"sparse", expect_sparse},
+    {"darts", expect_darts},
 };
 
 void compute_expected(const char *name, const Arguments *host, double *expected)

@@ -4,7 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cublas_v2.h>
 #include <cusparse.h>
 
@@ -24,7 +26,7 @@
 static cublasHandle_t blas;
 static void *workspace;
 static float *device_total;
-static const size_t WORKSPACE_BYTES = 512 << 20;
+static const size_t WORKSPACE_BYTES = 512 << 20; // the sort keeps a copy of its keys there
 
 static void check(int code)
 {
@@ -235,6 +237,30 @@ static void cub_histogram(const Arguments *a)
     finish();
 }
 
+static void cub_argmin(const Arguments *a)
+{
+    size_t bytes = WORKSPACE_BYTES;
+    check(cub::DeviceReduce::ArgMin(workspace, bytes, (const float *)a->in[0], device_total,
+                                    (int *)a->out, a->size.w));
+    download(a->host_out, a->out, sizeof(int));
+}
+
+static void cub_scan(const Arguments *a)
+{
+    size_t bytes = WORKSPACE_BYTES;
+    check(cub::DeviceScan::InclusiveSum(workspace, bytes, (const uint32_t *)a->in[0],
+                                        (uint32_t *)a->out, a->size.w));
+    finish();
+}
+
+static void cub_sort(const Arguments *a)
+{
+    size_t bytes = WORKSPACE_BYTES;
+    check(cub::DeviceRadixSort::SortKeys(workspace, bytes, (const uint32_t *)a->in[0],
+                                         (uint32_t *)a->out, a->size.w));
+    finish();
+}
+
 // The first run is not timed, so it sets up what a program would keep between products.
 static void sparse(const Arguments *a)
 {
@@ -294,6 +320,9 @@ static const Entry ENTRIES[] = {
     {"flat_gram", "cuBLAS", blas_flat_gram},
     {"histogram", "CUB", cub_histogram},
     {"histogram", "CUDA", histogram},
+    {"argmin", "CUB", cub_argmin},
+    {"scan", "CUB", cub_scan},
+    {"sort", "CUB", cub_sort},
     {"sparse", "cuSPARSE", sparse},
     {"darts", "CUDA", darts},
     {},

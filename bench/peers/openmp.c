@@ -2,6 +2,7 @@
 #include "../../samples/darts.h"
 #include "../peer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ELEMENT static inline
@@ -115,6 +116,48 @@ static void histogram(const Arguments *a)
         bins[data[i]] += 1;
 }
 
+typedef struct {
+    float value;
+    int at;
+} Best;
+
+static Best better(Best a, Best b)
+{
+    return b.value < a.value || (b.value == a.value && b.at < a.at) ? b : a;
+}
+
+#pragma omp declare reduction(best : Best : omp_out = better(omp_out, omp_in)) initializer(omp_priv = omp_orig)
+
+static void argmin(const Arguments *a)
+{
+    const float *data = a->in[0];
+    Best least = {INFINITY, 0};
+#pragma omp parallel for reduction(best : least)
+    for (int i = 0; i < a->size.w; i++)
+        if (data[i] < least.value)
+            least = (Best){data[i], i};
+    *(int *)a->host_out = least.at;
+}
+
+static void scan(const Arguments *a)
+{
+    const uint32_t *data = a->in[0];
+    uint32_t *sums = a->out, total = 0;
+    for (int i = 0, w = a->size.w; i < w; i++)
+        sums[i] = total += data[i];
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void sort(const Arguments *a)
+{
+    qsort(memcpy(a->out, a->in[0], a->in_bytes), (size_t)a->size.w, sizeof(uint32_t), compare_keys);
+}
+
 static void sparse(const Arguments *a)
 {
     const int *starts = a->in[0], *columns = a->in[1];
@@ -153,7 +196,7 @@ static const Entry ENTRIES[] = {
     OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
 #undef X
     {"sum", "OpenMP", sum}, {"max", "OpenMP", largest}, {"row_sums", "OpenMP", row_sums},
-    {"column_sums", "OpenMP", column_sums}, {"histogram", "OpenMP", histogram}, {"sparse", "OpenMP", sparse}, {"darts", "OpenMP", darts},
+    {"column_sums", "OpenMP", column_sums}, {"histogram", "OpenMP", histogram}, {"argmin", "OpenMP", argmin}, {"scan", "serial C", scan}, {"sort", "qsort", sort}, {"sparse", "OpenMP", sparse}, {"darts", "OpenMP", darts},
 {"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
 };
 
