@@ -29,7 +29,11 @@ static void *watch(void *context)
         atomic_store(&timer->is_awake, false);
         if (atomic_load(&timer->is_wanted)) {
             brt_lock(timer->device);
-            brt_catch_up(timer->device);
+            /* The host may only have been busy in a call, and a chain should stay whole. */
+            if (seen == atomic_load(&timer->restarts))
+                brt_catch_up(timer->device);
+            else
+                brt_restart_timer(timer);
             brt_unlock(timer->device);
         }
     }
