@@ -70,7 +70,7 @@ bench_startup_opencl_LDADD = -lOpenCL
 bench/startup_brook.br: bench/startup_source.sh
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $< >$@.tmp && mv $@.tmp $@
 EXTRA_DIST += bench/startup.sh bench/startup_source.sh
-CLEANFILES += $(STARTUP) $(addprefix bench/startup_brook.,br c h cl)
+CLEANFILES += $(STARTUP) $(addprefix bench/startup_brook.,br br.d c h cl)
 PHONY_TARGETS += bench-startup
 bench-startup: $(STARTUP)
 	@$(SHELL) $(srcdir)/bench/startup.sh $(STARTUP)

@@ -15,12 +15,12 @@ compiler_libcompiler_a_SOURCES = \
     compiler/analyse/hazards.c compiler/analyse/hazards.h compiler/analyse/loops.c \
     compiler/analyse/loops.h compiler/analyse/ranges.c compiler/analyse/ranges.h \
     compiler/analyse/reduction.c compiler/analyse/reduction.h compiler/analyse/reuse.c \
-    compiler/analyse/reuse.h compiler/analyse/variance.c compiler/analyse/variance.h \
-    compiler/base/arena.c compiler/base/arena.h compiler/base/diag.c compiler/base/diag.h \
-    compiler/base/limits.h compiler/base/map.c compiler/base/map.h compiler/base/operator.c \
-    compiler/base/operator.h compiler/base/scalar.c compiler/base/scalar.h \
-    compiler/base/source.c compiler/base/source.h compiler/base/text.c compiler/base/text.h \
-    compiler/check/atomic.c compiler/check/bits.c compiler/lower/bits.c compiler/lower/update.c \
+    compiler/analyse/reuse.h compiler/analyse/selection.c compiler/analyse/selection.h \
+    compiler/analyse/variance.c compiler/analyse/variance.h compiler/base/arena.c \
+    compiler/base/arena.h compiler/base/diag.c compiler/base/diag.h compiler/base/limits.h \
+    compiler/base/map.c compiler/base/map.h compiler/base/operator.c compiler/base/operator.h \
+    compiler/base/scalar.c compiler/base/scalar.h compiler/base/source.c compiler/base/source.h \
+    compiler/base/text.c compiler/base/text.h compiler/check/atomic.c compiler/check/bits.c \
     compiler/check/builtin.c compiler/check/builtin.h compiler/check/call.c \
     compiler/check/call_graph.c compiler/check/checker.h compiler/check/convert.c \
     compiler/check/declaration.c compiler/check/expression.c compiler/check/format.c \
@@ -42,20 +42,23 @@ compiler_libcompiler_a_SOURCES = \
     compiler/host/rewrite.c compiler/host/rewriter.h compiler/host/scope.c compiler/ir/builder.c \
     compiler/ir/builder.h compiler/ir/control.c compiler/ir/copy.c compiler/ir/fold.c \
     compiler/ir/ir.c compiler/ir/ir.h compiler/ir/kernel.c compiler/ir/kernel.h \
-    compiler/lower/builtin.c compiler/lower/call.c compiler/lower/expression.c \
-    compiler/lower/intrinsic.c compiler/lower/kernel.c compiler/lower/lower.h \
-    compiler/lower/lowerer.h compiler/lower/place.c compiler/lower/statement.c \
-    compiler/lower/variable.c compiler/print/expression.c compiler/print/opencl.c \
-    compiler/print/opencl.h compiler/print/printer.h compiler/print/signature.c \
-    compiler/schedule/access.c compiler/schedule/apply.c compiler/schedule/arrays.c \
+    compiler/lower/bits.c compiler/lower/builtin.c compiler/lower/call.c \
+    compiler/lower/expression.c compiler/lower/intrinsic.c compiler/lower/kernel.c \
+    compiler/lower/lower.h compiler/lower/lowerer.h compiler/lower/place.c \
+    compiler/lower/statement.c compiler/lower/update.c compiler/lower/variable.c \
+    compiler/print/expression.c compiler/print/opencl.c compiler/print/opencl.h \
+    compiler/print/printer.h compiler/print/signature.c compiler/schedule/access.c \
+    compiler/schedule/apply.c compiler/schedule/arrays.c compiler/schedule/bins.c \
+    compiler/schedule/bins.h compiler/schedule/cells.c compiler/schedule/cells.h \
     compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \
     compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/memory.c \
     compiler/schedule/memory.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
     compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/reduce.c \
-    compiler/schedule/reduce.h compiler/schedule/schedule.c compiler/schedule/schedule.h \
-    compiler/schedule/shared_loop.c compiler/schedule/shared_loop.h compiler/schedule/stages.c \
-    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/widen.c \
-    compiler/schedule/widen.h compiler/schedule/widener.h
+    compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
+    compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
+    compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/tiles.c \
+    compiler/schedule/tiles.h compiler/schedule/widen.c compiler/schedule/widen.h \
+    compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl

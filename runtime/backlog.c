@@ -22,6 +22,11 @@ void brt_catch_up_for(Storage *storage, Access access)
     brt_catch_up(storage->device);
 }
 
+bool brt_has_fresh_calls(const brt_device *device)
+{
+    return device->backlog && device->backlog->fresh;
+}
+
 static Members enrol(Backlog *backlog, Storage *storage)
 {
     if (!storage->member) {
@@ -201,8 +206,6 @@ brt_status brt_defer(Launch *launch, Variant *variant)
     if (!should_wait(backlog, launch))
         return brt_start_map(launch, variant);
     record_call(backlog, launch, variant);
-    if (backlog->timer || (backlog->timer = brt_new_timer(launch->device)))
-        brt_restart_timer(backlog->timer);
     return BRT_OK;
 }
 

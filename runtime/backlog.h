@@ -24,6 +24,8 @@ void brt_catch_up(brt_device *device);
 /* Both, for one storage. */
 void brt_catch_up_for(Storage *storage, Access access);
 
+bool brt_has_fresh_calls(const brt_device *device);
+
 /* Whether the bound call can join the backlog. If so, it has made room. */
 bool brt_can_defer(const Launch *launch);
 

@@ -1,6 +1,6 @@
 /* Checks a call's arguments against the descriptor, and stands copies in for those that a kernel
    cannot read as they are. */
-#include "helpers.h"
+#include "fill.h"
 #include "launch.h"
 #include "transfer.h"
 
@@ -115,7 +115,6 @@ static brt_status check_resize(const Launch *launch, const char *name, const Vie
 static brt_status resize(Launch *launch, const char *name, Binding *binding)
 {
     TRY(check_resize(launch, name, &binding->view));
-    TRY(brt_materialize(binding->view.storage, false));
     launch->flags |= FLAG(RESIZED);
     View resized;
     brt_status status = brt_new_scratch(launch->device, binding->view.storage->type, launch->rank,
@@ -179,10 +178,10 @@ brt_status brt_prepare_inputs(Launch *launch)
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const brt_parameter *parameter = &kernel->parameters[i];
         Binding *binding = &launch->bindings[i];
-        if (!binding->view.storage || brt_writes(parameter))
-            continue;
         for (int d = 0; d < BRT_MAX_RANK; d++)
             binding->unresized[d] = binding->view.extent[d];
+        if (!binding->view.storage || brt_writes(parameter))
+            continue;
         if (parameter->role == BRT_ROLE_INPUT &&
             !brt_same_extents(binding->view.extent, launch->geometry[BRT_SLOT_SHAPE]))
             TRY(resize(launch, parameter->name, binding));

@@ -23,7 +23,6 @@ typedef uint32_t Calls;
 
 typedef struct Fusion Fusion;
 typedef struct Fusions Fusions;
-typedef struct Timer Timer;
 
 typedef struct {
     Members reads, writes, gathers; /* what it gathers, it also reads */
@@ -44,7 +43,6 @@ struct Backlog {
 
     const brt_kernel *opener; /* of the latest unbroken run of cheap calls */
     uint64_t opened_at;
-    Timer *timer;
     Fusions *fusions;
     Call room[MOST_CALLS];
 };
@@ -69,10 +67,5 @@ void brt_note_recipe_wanted(Fusion *fusion);
 
 /* The needs' streams have buffers. `pass` may be NULL. */
 brt_status brt_run_fusion(const Backlog *backlog, Fusion *fusion, const Needs *needs, Launch *pass);
-
-/* timer.c. Catches up once the host has been quiet. Returns NULL if there can be no such thread. */
-Timer *brt_new_timer(brt_device *device);
-void brt_restart_timer(Timer *timer);
-void brt_cancel_timer(Timer *timer);
 
 #endif

@@ -1,6 +1,7 @@
 /* Running the backlog, as one kernel or call by call. */
 #include "calls.h"
 #include "profile.h"
+#include "timer.h"
 
 #include <stdio.h>
 
@@ -106,8 +107,6 @@ static void retire(Backlog *backlog, const Needs *needs, Fusion *fusion)
     backlog->count = kept;
     backlog->fresh = backlog->fresh_arguments = 0;
     backlog->read_next = backlog->replaced_next = 0;
-    if (backlog->timer)
-        brt_cancel_timer(backlog->timer);
 }
 
 static brt_status run(Backlog *backlog, Members fed, Launch *pass, bool *is_fed)
@@ -152,8 +151,10 @@ void brt_catch_up(brt_device *device)
     if (!backlog)
         return;
     backlog->opener = NULL;
-    if (backlog->present)
-        run(backlog, 0, NULL, &is_fused);
+    if (!backlog->present)
+        return;
+    run(backlog, 0, NULL, &is_fused);
+    brt_submit(device);
 }
 
 brt_status brt_feed(Launch *pass, const brt_schedule *schedule, bool *is_done)
@@ -165,8 +166,11 @@ brt_status brt_feed(Launch *pass, const brt_schedule *schedule, bool *is_done)
         if (pass->kernel->parameters[i].role == BRT_ROLE_INPUT)
             fed |= pass->bindings[i].view.storage->member;
     backlog->opener = NULL;
-    if (schedule->plan == piece->plan && pass->flags & FLAG(ALIGNED))
-        return run(backlog, fed, pass, is_done);
+    if (schedule->plan == piece->plan && pass->flags & FLAG(ALIGNED)) {
+        TRY(run(backlog, fed, pass, is_done));
+        brt_submit(pass->device);
+        return BRT_OK;
+    }
     backlog->read_next |= fed;
     brt_catch_up(pass->device);
     *is_done = false;

@@ -67,6 +67,24 @@ static bool fills_device(const Launch *launch, const brt_schedule *schedule)
            brt_settings()->schedule_class || items >= launch->device->units * wanted;
 }
 
+int64_t brt_bin_count(const Launch *launch)
+{
+    size_t room = launch->device->runs_gpu_schedules ? BRT_GPU_BIN_BYTES : BRT_CPU_BIN_BYTES;
+    int64_t count = 0;
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
+        const View *view = &launch->bindings[i].view;
+        if (launch->kernel->parameters[i].uses & BRT_USE_BINNED && brt_view_bytes(view) <= room)
+            count += brt_volume(view->extent) * (int64_t)brt_width_of(view->storage->type);
+    }
+    return count;
+}
+
+static bool has_enough_updates(const Launch *launch)
+{
+    int64_t bins = brt_bin_count(launch);
+    return bins && brt_volume(launch->geometry[BRT_SLOT_COUNT]) >= INSTANCES_PER_BIN * bins;
+}
+
 static bool suits(const Launch *launch, const brt_schedule *schedule)
 {
     const brt_device *device = launch->device;
@@ -87,6 +105,10 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
     case BRT_PLAN_LANES: return !on_gpu && (height == 1 || fits);
     case BRT_PLAN_PANELS:
         return !on_gpu && fits && (width == BRT_CPU_LANES || device->float_lanes >= BRT_CPU_LANES);
+    case BRT_PLAN_GROUP_BINS:
+        return on_gpu && schedule->shared_bytes <= device->shared_bytes &&
+               has_enough_updates(launch);
+    case BRT_PLAN_THREAD_BINS: return !on_gpu && has_enough_updates(launch);
     default: return false;
     }
 }

@@ -12,6 +12,7 @@ typedef struct Storage Storage;
 typedef struct Staging Staging;
 typedef struct Helpers Helpers;
 typedef struct Backlog Backlog;
+typedef struct Timer Timer;
 typedef struct Timings Timings;
 
 typedef struct {
@@ -54,6 +55,7 @@ struct brt_device {
     uint64_t last_launch, marked;
     Marker markers[MARKERS];
     unsigned next_marker;
+    unsigned unflushed, flushes; /* launches; and flushes since the last wait */
 
     Buffer pool[POOL_SIZE]; /* oldest first */
     unsigned pool_count, buffers_made;
@@ -67,6 +69,7 @@ struct brt_device {
     Staging *staging;
     Helpers *helpers;
     Backlog *backlog;
+    Timer *timer;
     Timings *timings;
 };
 

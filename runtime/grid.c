@@ -2,6 +2,7 @@
    work-item back into positions. */
 #include "slices.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -85,27 +86,52 @@ static int64_t chunk_of(const Launch *launch, int64_t instances)
     return launch->kernel->traits & BRT_TRAIT_LOOPS ? chunk : brt_max(chunk, LIGHT_CHUNK);
 }
 
-static void set_chunk(Launch *launch, const brt_schedule *schedule, Grid *grid, int64_t columns,
+static void set_chunk(int64_t chunk[2], const brt_schedule *schedule, Grid *grid, int64_t columns,
                       int64_t rows)
 {
     for (int d = 0; d < 2; d++)
-        launch->geometry[BRT_SLOT_CHUNK][d] = grid->cover[d] =
+        chunk[d] = grid->cover[d] =
             brt_divide_up(d ? rows : columns, schedule->block[d]) * schedule->block[d];
 }
 
 static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid)
 {
     int64_t chunk = chunk_of(launch, brt_volume(grid->count));
-    set_chunk(launch, schedule, grid, brt_min(chunk, grid->count[0]),
+    set_chunk(launch->geometry[BRT_SLOT_CHUNK], schedule, grid, brt_min(chunk, grid->count[0]),
               brt_max(1, chunk / grid->count[0]));
+}
+
+/* On a GPU, few groups with long chunks; but more if they may differ in length or must be sliced.
+ */
+static void plan_bins(Launch *launch, const Variant *variant, Grid *grid)
+{
+    enum { GROUPS_PER_UNIT = 4, LOOPING_GROUPS_PER_UNIT = 64 };
+    int64_t instances = brt_volume(grid->count), chunk = chunk_of(launch, instances);
+    if (variant->schedule->plan == BRT_PLAN_GROUP_BINS) {
+        int64_t groups = (int64_t)launch->device->units * (launch->kernel->traits & BRT_TRAIT_LOOPS
+                                                               ? LOOPING_GROUPS_PER_UNIT
+                                                           : getenv("G") ? atoi(getenv("G"))
+                                                                         : GROUPS_PER_UNIT);
+        int64_t round =
+            (int64_t)(grid->local[0] = group_size(variant)) * variant->schedule->block[0];
+        chunk =
+            brt_slice_length(launch) > 0 ? round : brt_divide_up(instances, groups * round) * round;
+        launch->geometry[BRT_SLOT_CHUNK][0] =
+            brt_min(log2_up(brt_divide_up(grid->count[0], variant->schedule->block[0])),
+                    log2_up((int64_t)grid->local[0]));
+    }
+    if (!(launch->kernel->traits & BRT_TRAIT_LOOPS))
+        chunk = brt_max(chunk, INSTANCES_PER_BIN * brt_bin_count(launch));
+    set_chunk(launch->geometry[BRT_SLOT_SPAN], variant->schedule, grid,
+              brt_min(chunk, grid->count[0]), brt_max(1, chunk / grid->count[0]));
 }
 
 /* As many rows as one panel may serve, in equal parts. */
 static void plan_panels(Launch *launch, const brt_schedule *schedule, Grid *grid)
 {
     int64_t rows = brt_divide_up(grid->count[1], brt_divide_up(grid->count[1], BRT_PANEL_ROWS));
-    set_chunk(launch, schedule, grid, brt_max(1, chunk_of(launch, brt_volume(grid->count)) / rows),
-              rows);
+    set_chunk(launch->geometry[BRT_SLOT_CHUNK], schedule, grid,
+              brt_max(1, chunk_of(launch, brt_volume(grid->count)) / rows), rows);
 }
 
 /* The launch runs over row-major numbers. */
@@ -154,6 +180,8 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
         for (int d = 0; d < 2; d++)
             grid->cover[d] = (int64_t)variant->schedule->block[d] * BRT_STAGED_SIDE;
         break;
+    case BRT_PLAN_GROUP_BINS:
+    case BRT_PLAN_THREAD_BINS: plan_bins(launch, variant, grid); break;
     case BRT_PLAN_PIECE: break;
     case BRT_PLAN_GROUPS: return plan_groups(launch, variant, grid);
     case BRT_PLAN_TEAM_ROWS:
@@ -303,5 +331,6 @@ brt_status brt_enqueue_variant(Launch *launch, Variant *variant)
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
         if (launch->bindings[i].view.storage)
             launch->bindings[i].view.storage->buffer.last_use = launch->device->issued;
-    return OPENCL(clFlush, queue);
+    launch->device->unflushed++;
+    return BRT_OK;
 }

@@ -1,83 +1,181 @@
-/* The runtime's own kernels. Each takes one work-item for each element of `count`. */
+/* The runtime's kernels for elements of any type. Each takes one work-item for each of `count`. */
 #pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
 
-long4 position_of(long number, long4 extent)
+#define NUMBER_OR_RETURN                                                                           \
+    const long number = first + get_global_id(0);                                                  \
+    if (number >= count)                                                                           \
+        return
+
+/* A box is cut into runs along x; `cut` holds the runs in a row, the step and the length. A run's elements are `step` apart, so that on a GPU those of
+   neighbouring work-items are side by side. */
+typedef struct {
+    long4 start;
+    long end;
+} Run;
+
+long quotient(long a, long b)
 {
-    if (number < extent.x)
-        return (long4)(number, 0, 0, 0);
-    const long row = number / extent.x, x = number - row * extent.x;
-    if (row < extent.y)
-        return (long4)(x, row, 0, 0);
-    return (long4)(x, row % extent.y, row / extent.y % extent.z, row / extent.y / extent.z);
+    return a < b ? 0 : (a | b) >> 32 ? a / b : (uint)a / (uint)b;
 }
 
-long element_at(long4 position, long offset, long4 stride)
+Run run_of(long number, long4 extent, long4 cut)
 {
-    return offset + position.x + position.y * stride.y + position.z * stride.z + position.w * stride.w;
+    const long runs_in_row = cut.x, step = cut.y, length = cut.z;
+    const long row = quotient(number, runs_in_row), run = number - row * runs_in_row;
+    const long plane = quotient(row, extent.y), w = quotient(plane, extent.z);
+    const long x = (run & -step) * length + (run & (step - 1));
+    return (Run){(long4)(x, row - plane * extent.y, plane - w * extent.z, w), min(x + length * step, extent.x)};
 }
 
-long scaled(long position, long from, long to)
+long row_at(long4 position, long offset, long4 stride)
 {
-    return from == to ? position : from == 1 ? 0 : position * from / to;
+    return offset + position.y * stride.y + position.z * stride.z + position.w * stride.w;
 }
 
-/* `to` is dense. Elements move as words where their size allows. */
-kernel void resize(long first, long count, global uchar *to, long4 extent, const global uchar *from,
-                   long offset, long4 from_extent, long4 stride, long size)
+/* The source's position is carried as a quotient and a remainder; cut.w is a step's quotient. */
+#define SAMPLE(T)                                                                                  \
+    for (long x = p.x, n = size / sizeof(T); x < run.end; x += cut.y) {                            \
+        ((global T *)to)[x * n] = ((const global T *)from)[source * n];                            \
+        for (long i = 1; i < n; i++)                                                               \
+            ((global T *)to)[x * n + i] = ((const global T *)from)[source * n + i];                \
+        rest += cut.y * from_extent.x - cut.w * extent.x;                                          \
+        source += cut.w + (rest >= extent.x);                                                      \
+        rest -= rest >= extent.x ? extent.x : 0;                                                   \
+    }
+
+kernel void resize(long first, long count, global uchar *restrict to, long offset, long4 extent, long4 stride, long4 cut,
+                   const global uchar *restrict from, long from_offset, long4 from_extent, long4 from_stride, long size)
 {
-    const long number = first + get_global_id(0);
-    if (number >= count)
-        return;
-    const long4 p = position_of(number, extent);
-    const long4 source = (long4)(scaled(p.x, from_extent.x, extent.x), scaled(p.y, from_extent.y, extent.y),
-                                 scaled(p.z, from_extent.z, extent.z), scaled(p.w, from_extent.w, extent.w));
-    from += element_at(source, offset, stride) * size;
-    to += number * size;
-    if (size % 4 == 0)
-        for (int i = 0; i < size / 4; i++)
-            ((global uint *)to)[i] = ((const global uint *)from)[i];
+    NUMBER_OR_RETURN;
+    const Run run = run_of(number, extent, cut);
+    const long4 p = run.start, scaled = p * from_extent;
+    long source = quotient(scaled.x, extent.x), rest = scaled.x - source * extent.x;
+    to += row_at(p, offset, stride) * size;
+    from += row_at((long4)(0, quotient(scaled.y, extent.y), quotient(scaled.z, extent.z), quotient(scaled.w, extent.w)),
+                   from_offset, from_stride) * size;
+    if (size == 4)
+        SAMPLE(uint)
+    else if (size % 16 == 0)
+        SAMPLE(uint4)
+    else if (size % 4 == 0)
+        SAMPLE(uint)
     else
-        for (int i = 0; i < size; i++)
-            to[i] = from[i];
+        SAMPLE(uchar)
 }
 
 /* In one dimension every component follows x; in more, component k follows dimension k. */
-kernel void iterate(long first, long count, global float *to, long offset, long4 extent, long4 stride,
+kernel void iterate(long first, long count, global float *to, long offset, long4 extent, long4 stride, long4 cut,
                     long rank, long width, float4 start, float4 end)
 {
-    const long number = first + get_global_id(0);
-    if (number >= count)
+    NUMBER_OR_RETURN;
+    const Run run = run_of(number, extent, cut);
+    const float4 range = end - start;
+    const float4 fixed = rank == 1 ? 0 : start + convert_float4(run.start) * range / convert_float4(extent);
+    const float length = extent.x;
+    to += row_at(run.start, offset, stride) * width;
+    if (width == 1) {
+        for (long x = run.start.x; x < run.end; x += cut.y)
+            to[x] = start.x + (float)x * range.x / length;
         return;
-    const long4 p = position_of(number, extent);
-    const float4 steps = convert_float4(rank == 1 ? p.xxxx : p);
-    const float4 value = start + steps * (end - start) / convert_float4(rank == 1 ? extent.xxxx : extent);
-    const float components[] = {value.x, value.y, value.z, value.w};
-    for (int i = 0; i < width; i++)
-        to[element_at(p, offset, stride) * width + i] = components[i];
+    }
+    for (long x = run.start.x; x < run.end; x += cut.y) {
+        const float4 value = rank == 1 ? start + (float)x * range / length
+                                       : (float4)(start.x + (float)x * range.x / length, fixed.yzw);
+        if (width == 2)
+            ((global float2 *)to)[x] = value.xy;
+        else if (width == 3)
+            vstore3(value.xyz, x, to);
+        else
+            ((global float4 *)to)[x] = value;
+    }
 }
 
-/* A scan has two steps at each level: sum runs of `run` values; and, once those sums have been
-   scanned in turn, replace each value by the sum of all before it. */
-kernel void sum_runs(long first, long count, global long *sums, const global long *values, long length, long run)
+/* The stream operators. helpers.c defines the scalars' numbers. */
+#define NEAREST(value) ((value) > 0 ? convert_long_sat(floor(value) + ((value) - floor(value) >= 0.5f)) : 0)
+
+long nearest_integer(const global void *data, long at, int scalar)
 {
-    const long number = first + get_global_id(0);
-    if (number >= count)
-        return;
-    long sum = 0;
-    for (long i = number * run; i < min(number * run + run, length); i++)
-        sum += values[i];
-    sums[number] = sum;
+    switch (scalar) {
+    case BRT_SCALAR_CHAR: return ((const global char *)data)[at];
+    case BRT_SCALAR_BOOL:
+    case BRT_SCALAR_UCHAR: return ((const global uchar *)data)[at];
+    case BRT_SCALAR_SHORT: return ((const global short *)data)[at];
+    case BRT_SCALAR_USHORT: return ((const global ushort *)data)[at];
+    case BRT_SCALAR_INT: return ((const global int *)data)[at];
+    case BRT_SCALAR_UINT: return ((const global uint *)data)[at];
+    case BRT_SCALAR_LONG: return ((const global long *)data)[at];
+    case BRT_SCALAR_ULONG: return convert_long_sat(((const global ulong *)data)[at]);
+    case BRT_SCALAR_FIXED: return ((const global uchar *)data)[at] >> 7;
+    case BRT_SCALAR_SHORTFIXED: return ((const global ushort *)data)[at] >> 15;
+#ifdef cl_khr_fp64
+    case BRT_SCALAR_DOUBLE: return NEAREST(((const global double *)data)[at]);
+#endif
+    default: return NEAREST(((const global float *)data)[at]);
+    }
 }
 
-kernel void scan_runs(long first, long count, const global long *starts, global long *values, long length, long run)
+/* The element that each index names; with a shift, followed by the index's own number. */
+kernel void locate(long first, long count, global ulong *keys, const global uchar *indices, int scalar, long width,
+                   long4 extent, int shift)
 {
-    const long number = first + get_global_id(0);
-    if (number >= count)
-        return;
-    long sum = count > 1 ? starts[number] : 0;
-    for (long i = number * run; i < min(number * run + run, length); i++) {
-        const long value = values[i];
-        values[i] = sum;
-        sum += value;
+    NUMBER_OR_RETURN;
+    const long sizes[] = {extent.x, extent.y, extent.z, extent.w};
+    ulong element = 0;
+#pragma unroll
+    for (int d = 3; d >= 0; d--)
+        if (d < width)
+            element = element * sizes[d] + clamp(nearest_integer(indices, number * width + d, scalar), 0L, sizes[d] - 1);
+    keys[number] = shift ? element << shift | number : element;
+}
+
+/* One pass of a stable radix sort. Counts are laid out by digit and then by run, so a scan of them
+   says where each run's keys of each digit go. */
+#define MOST_DIGITS 256
+#define EACH_KEY for (long i = number * run; i < min(number * run + run, length); i++)
+
+kernel void count_digits(long first, long count, global long *counts, const global ulong *keys, long length, long run,
+                         int shift, int digits)
+{
+    NUMBER_OR_RETURN;
+    int seen[MOST_DIGITS];
+    for (int digit = 0; digit < digits; digit++)
+        seen[digit] = 0;
+    EACH_KEY
+        seen[keys[i] >> shift & (digits - 1)]++;
+    for (int digit = 0; digit < digits; digit++)
+        counts[digit * count + number] = seen[digit];
+}
+
+kernel void move_keys(long first, long count, const global long *starts, const global ulong *restrict keys, long length,
+                      long run, int shift, int digits, global ulong *restrict moved)
+{
+    NUMBER_OR_RETURN;
+    long next[MOST_DIGITS];
+    for (int digit = 0; digit < digits; digit++)
+        next[digit] = starts[digit * count + number];
+    EACH_KEY
+        moved[next[keys[i] >> shift & (digits - 1)]++] = keys[i];
+}
+
+/* Where the sorted keys of each element begin. Each search gallops on from the one before. */
+kernel void find_starts(long first, long count, global long *starts, const global ulong *keys, long length, long run, long elements, int shift)
+{
+    NUMBER_OR_RETURN;
+    long low = 0;
+    for (long element = number * run; element < min(number * run + run, elements); element++) {
+        long reach = element == number * run ? length : 1;
+        while (low + reach < length && keys[low + reach - 1] >> shift < element)
+            reach *= 2;
+        for (long high = min(low + reach, length); low < high;) {
+            const long middle = (low + high) / 2;
+            if (keys[middle] >> shift < element)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        starts[element] = low;
     }
 }

@@ -1,4 +1,4 @@
-/* Operations that run the runtime's own kernels, from helpers.cl. */
+/* Runs the runtime's own kernels, from helpers.cl. */
 #ifndef BRT_HELPERS_H
 #define BRT_HELPERS_H
 
@@ -6,10 +6,27 @@
 
 extern const char brt_helpers_source[];
 
-/* Samples `from` into the dense `to`. */
-brt_status brt_resize(const View *to, const View *from);
+#define BRT_HELPERS(X) X(resize) X(iterate) X(locate) X(count_digits) X(move_keys) X(find_starts)
 
-/* Replaces each 64-bit count in the storage by the sum of those before it. Waits for the total. */
-brt_status brt_scan(Storage *counts, int64_t *total);
+typedef enum {
+#define X(name) HELPER_##name,
+    BRT_HELPERS(X)
+#undef X
+        HELPER_COUNT
+} Helper;
+
+typedef struct {
+    const void *value;
+    size_t size; /* 0 for a storage */
+} Argument;
+
+/* clang-format off */
+#define ARGUMENT(variable) {&(variable), sizeof(variable)}
+#define BUFFER(storage) {storage, 0}
+/* clang-format on */
+
+/* The arguments end with an empty one. */
+brt_status brt_run_helper(brt_device *device, Helper helper, int64_t count,
+                          const Argument *arguments);
 
 #endif

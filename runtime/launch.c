@@ -1,5 +1,8 @@
-/* The one function behind every stub. */
+/* What every stub calls. */
 #include "backlog.h"
+#include "timer.h"
+
+typedef enum { NO_SCAN, INCLUSIVE_SCAN, EXCLUSIVE_SCAN } Scan;
 
 static brt_status defer_map(Launch *launch)
 {
@@ -11,11 +14,11 @@ static brt_status defer_map(Launch *launch)
 }
 
 /* Tells the backlog what the call will do, and returns whether the call may be a long one. */
-static bool announce_arguments(const Launch *launch, bool has_domain)
+static bool announce_arguments(const Launch *launch, bool is_partial)
 {
     enum { LONG_BYTES = 16 << 20 };
     const brt_kernel *kernel = launch->kernel;
-    bool is_long = kernel->traits & BRT_TRAIT_LOOPS, is_partial = has_domain;
+    bool is_long = kernel->traits & BRT_TRAIT_LOOPS;
     for (unsigned i = 0; i < brt_argument_count(kernel); i++)
         is_partial |= launch->bindings[i].launch_limit != 0;
     for (unsigned i = 0; i < brt_argument_count(kernel); i++) {
@@ -33,7 +36,8 @@ static bool announce_arguments(const Launch *launch, bool has_domain)
     return is_long;
 }
 
-static brt_status run(Launch *launch, const brt_domain *domain, const brt_argument *arguments)
+static brt_status run(Launch *launch, const brt_domain *domain, Scan scan,
+                      const brt_argument *arguments)
 {
     const brt_kernel *kernel = launch->kernel;
     TRY(brt_bind(launch, arguments));
@@ -45,17 +49,19 @@ static brt_status run(Launch *launch, const brt_domain *domain, const brt_argume
     bool reduces = kernel->traits & BRT_TRAIT_REDUCES;
     if (!reduces && !domain && brt_can_defer(launch))
         return defer_map(launch);
-    if (reduces && !domain && brt_can_feed(launch))
+    if (reduces && !domain && !scan && brt_can_feed(launch))
         return brt_run_reduction(launch, true);
-    bool is_long = announce_arguments(launch, domain);
+    bool is_long =
+        announce_arguments(launch, domain || brt_scan_keeps_first(kernel, scan == EXCLUSIVE_SCAN));
     brt_catch_up(launch->device);
     if (is_long && !launch->device->shares_host_memory)
         TRY(brt_place_marker(launch->device));
     if (!reduces)
         return kernel->count ? brt_run_pushes(launch, domain, arguments)
                              : brt_run_map(launch, domain);
-    return domain ? brt_fail(BRT_ERROR_DOMAIN, "a reduction takes no domain; pass it a view")
-                  : brt_run_reduction(launch, false);
+    if (domain)
+        return brt_fail(BRT_ERROR_DOMAIN, "a reduction takes no domain; pass it a view");
+    return scan ? brt_run_scan(launch, scan == EXCLUSIVE_SCAN) : brt_run_reduction(launch, false);
 }
 
 static void spoil_outputs(const brt_kernel *kernel, const brt_argument *arguments,
@@ -71,14 +77,22 @@ static void spoil_outputs(const brt_kernel *kernel, const brt_argument *argument
     }
 }
 
-brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
-                      const brt_argument *arguments)
+/* Its outputs cannot be told from its inputs, so all are marked. */
+static brt_status refuse_stale_stub(const brt_argument *arguments)
+{
+    brt_status status =
+        brt_fail(BRT_ERROR_UNSUPPORTED, "it is from another release of brcc than "
+                                        "libbrook is; run brcc on its file again, and rebuild");
+    for (; arguments->stream || arguments->host; arguments++)
+        brt_conclude(status, "a kernel", arguments->stream);
+    return brt_conclude(status, "a kernel", NULL);
+}
+
+static brt_status call(const brt_kernel *kernel, const brt_domain *domain, Scan scan,
+                       const brt_argument *arguments)
 {
     if (kernel->version != BRT_DESCRIPTOR_VERSION)
-        return brt_conclude(brt_fail(BRT_ERROR_UNSUPPORTED,
-                                     "it is from another release of brcc than "
-                                     "libbrook is; run brcc on its file again, and rebuild"),
-                            "a kernel", NULL);
+        return refuse_stale_stub(arguments);
     Binding bindings[kernel->parameter_count + 1];
     Launch launch = {.kernel = kernel, .bindings = bindings};
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
@@ -94,10 +108,24 @@ brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
 
     brt_lock(launch.device);
     if (status == BRT_OK)
-        status = run(&launch, has_next ? &next : domain, arguments);
+        status = run(&launch, has_next ? &next : domain, scan, arguments);
     brt_release_bindings(&launch);
+    if (launch.device)
+        brt_submit(launch.device);
     brt_unlock(launch.device);
     if (status != BRT_OK)
         spoil_outputs(kernel, arguments, status);
     return status;
+}
+
+brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
+                      const brt_argument *arguments)
+{
+    return call(kernel, domain, NO_SCAN, arguments);
+}
+
+brt_status brt_launch_scan(const brt_kernel *kernel, int is_exclusive,
+                           const brt_argument *arguments)
+{
+    return call(kernel, NULL, is_exclusive ? EXCLUSIVE_SCAN : INCLUSIVE_SCAN, arguments);
 }

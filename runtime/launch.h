@@ -122,10 +122,20 @@ brt_status brt_check_positions(const Launch *launch);
 /* Moves this thread's pending domain for the kernel, if any, into `domain`. */
 brt_status brt_take_next_domain(const brt_kernel *kernel, brt_domain *domain, bool *is_set);
 
-/* map.c, reduce.c and push.c: the three kinds of kernel. The arguments are bound. */
+/* map.c, reduce.c, scan.c and push.c: the kinds of call. The arguments are bound. */
 brt_status brt_run_map(Launch *launch, const brt_domain *domain);
 brt_status brt_run_reduction(Launch *launch, bool is_fed);
+brt_status brt_run_scan(Launch *launch, bool is_exclusive);
 brt_status brt_run_pushes(Launch *launch, const brt_domain *domain, const brt_argument *arguments);
+
+/* A fold has no identity for an exclusive scan to start with. */
+static inline bool brt_scan_keeps_first(const brt_kernel *kernel, bool is_exclusive)
+{
+    return is_exclusive && !(kernel->traits & BRT_TRAIT_COMMUTES);
+}
+
+/* Replaces each 64-bit count by the sum of those before it. */
+brt_status brt_scan_counts(Storage *counts);
 
 /* A map in steps: the checks and choices, which leave no variant if the domain is empty; the work;
    and the marks. */
@@ -138,6 +148,11 @@ void brt_poison(brt_type type, void *variable);
 
 /* choice.c. Sets the flags that go with the schedule. */
 const brt_schedule *brt_choose_schedule(Launch *launch);
+
+/* Of the binned arrays that are small enough. Clearing and emptying bins costs a chunk about as
+   much as a few instances for each. */
+enum { INSTANCES_PER_BIN = 4 };
+int64_t brt_bin_count(const Launch *launch);
 
 /* ranges.c. May set BRT_FLAG_INSIDE, and may switch to the tuned kernel. */
 brt_status brt_check_ranges(Launch *launch);

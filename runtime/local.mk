@@ -6,15 +6,15 @@ libbrook_la_LIBADD = -lOpenCL -lm
 libbrook_la_SOURCES = \
     common/range.c common/range.h runtime/backlog.c runtime/backlog.h runtime/bind.c \
     runtime/calls.h runtime/catch_up.c runtime/choice.c runtime/clock.h runtime/device.c \
-    runtime/device.h runtime/domain.c runtime/error.c runtime/error.h runtime/fusion.c \
-    runtime/glue.c runtime/glue.h runtime/grid.c runtime/helpers.c runtime/helpers.h \
-    runtime/interop.c runtime/launch.c runtime/launch.h runtime/map.c runtime/markers.c \
-    runtime/needs.c runtime/number.c runtime/number.h runtime/operators.c runtime/pool.c \
+    runtime/device.h runtime/domain.c runtime/error.c runtime/error.h runtime/fill.c \
+    runtime/fill.h runtime/fusion.c runtime/glue.c runtime/glue.h runtime/grid.c \
+    runtime/helpers.c runtime/helpers.h runtime/interop.c runtime/launch.c runtime/launch.h \
+    runtime/map.c runtime/markers.c runtime/needs.c runtime/operators.c runtime/pool.c \
     runtime/print.c runtime/profile.c runtime/profile.h runtime/program.c runtime/push.c \
-    runtime/ranges.c runtime/reduce.c runtime/report.c runtime/settings.c runtime/settings.h \
-    runtime/settle.c runtime/slices.c runtime/slices.h runtime/staging.c runtime/staging.h \
-    runtime/storage.c runtime/storage.h runtime/stream.c runtime/stream.h runtime/timer.c \
-    runtime/transfer.c runtime/transfer.h
+    runtime/ranges.c runtime/reduce.c runtime/reduce.h runtime/report.c runtime/scan.c \
+    runtime/settings.c runtime/settings.h runtime/settle.c runtime/slices.c runtime/slices.h \
+    runtime/staging.c runtime/staging.h runtime/storage.c runtime/storage.h runtime/stream.c \
+    runtime/stream.h runtime/timer.c runtime/timer.h runtime/transfer.c runtime/transfer.h
 nodist_libbrook_la_SOURCES = runtime/helpers_source.c runtime/glue_source.c
 
 brookincludedir = $(includedir)/brook
@@ -37,3 +37,10 @@ CLEANFILES += $(nodist_libbrook_la_SOURCES)
 
 runtime/%_source.c: runtime/%.cl
 	$(call embed,$*.h,brt_$*_source)
+
+# A cross build needs BRCC set to a brcc that runs here.
+EXTRA_DIST += runtime/builtin.brh
+CLEANFILES += runtime/builtin.hpp
+$(libbrook_la_OBJECTS): | runtime/builtin.hpp
+runtime/builtin.hpp: runtime/builtin.brh $(brook_compiler)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BRCC) -n l -o runtime/builtin $<

@@ -1,63 +1,104 @@
-/* streamGatherOp and streamScatterOp. The host lists, for each element that changes, its partners
-   in row-major order; compiler/schedule/apply.c then runs the elements in parallel. */
+/* streamGatherOp and streamScatterOp. This lists, for each element that changes, its partners in
+   row-major order; compiler/schedule/apply.c then runs the elements in parallel. */
 #include "backlog.h"
-#include "number.h"
+#include "helpers.h"
+#include "timer.h"
 #include "transfer.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 /* The parameters of an apply kernel. */
-enum { STARTS, ORDER, VALUES, TARGET, IS_GATHER, PARAMETER_COUNT };
+enum { STARTS, ORDER, VALUES, TARGET, PARTNER_MASK, PARAMETER_COUNT };
 
 typedef struct {
-    int64_t is_gather;
+    bool is_gather;
     const View *paired, *index, *source; /* `paired` has the index's shape */
-    void *indices;
-    int64_t *starts, *order;
+    int32_t shift;                       /* of the element in a gather's keys */
+    Binding indices, spare, counts;
 } Operation;
 
-/* Indices round to nearest, and clamp like a gather's. */
-static int64_t source_element(const Operation *op, int64_t position)
+static int32_t bits_below(int64_t limit)
 {
-    brt_type type = op->index->storage->type;
-    size_t width = BRT_SIZE_OF(type) / brt_scalar_size(type);
-    int64_t element = 0;
-    for (size_t d = op->source->rank; d-- > 0;) {
-        double at =
-            d < width ? floor(brt_scalar_at(type, op->indices, (size_t)position * width + d) + 0.5)
-                      : 0;
-        element = element * op->source->extent[d] +
-                  (int64_t)fmin(fmax(at, 0), (double)(op->source->extent[d] - 1));
-    }
-    return element;
+    return 64 - __builtin_clzll((unsigned long long)(limit - 1) | 1);
 }
 
-static void list_partners(const Operation *op, int64_t positions, int64_t targets)
-{
-    if (!op->is_gather) {
-        for (int64_t p = 0; p < positions; p++) {
-            op->starts[p + 1] = p + 1;
-            op->order[p] = source_element(op, p);
-        }
-        return;
-    }
-    /* A counting sort, which is stable. */
-    for (int64_t p = 0; p < positions; p++)
-        op->starts[source_element(op, p)]++;
-    for (int64_t t = 0; t < targets; t++)
-        op->starts[t + 1] += op->starts[t];
-    for (int64_t p = positions; p-- > 0;)
-        op->order[--op->starts[source_element(op, p)]] = p;
-}
-
-static brt_status bind_list(brt_device *device, Binding *binding, const int64_t *list,
-                            int64_t length)
+static brt_status bind_list(brt_device *device, Binding *binding, int64_t length)
 {
     brt_status status =
         brt_new_scratch(device, BRT_LONG, 1, (int64_t[]){length, 1, 1, 1}, &binding->view);
     binding->scratch = binding->view.storage;
-    return status == BRT_OK ? brt_write_view(&binding->view, list) : status;
+    return status;
+}
+
+/* Indices round to nearest, and clamp like a gather's. */
+static brt_status locate(Operation *op, Storage *keys)
+{
+    brt_type type = op->index->storage->type;
+    int32_t scalar = (int32_t)BRT_SCALAR_OF(type);
+    int64_t width = (int64_t)brt_width_of(type);
+    op->indices.view = *op->index;
+    if (!brt_is_whole(op->index))
+        TRY(brt_bind_copy(&op->indices));
+    TRY(brt_materialize(op->indices.view.storage, false));
+    const Argument arguments[] = {BUFFER(keys),
+                                  BUFFER(op->indices.view.storage),
+                                  ARGUMENT(scalar),
+                                  ARGUMENT(width),
+                                  ARGUMENT(op->source->extent),
+                                  ARGUMENT(op->shift),
+                                  {0}};
+    return brt_run_helper(keys->device, HELPER_locate, keys->length, arguments);
+}
+
+static brt_status sort_by_element(Operation *op, Binding *keys, int64_t elements)
+{
+    brt_device *device = keys->scratch->device;
+    const int32_t digit_bits = device->runs_gpu_schedules ? 4 : 8, digits = 1 << digit_bits;
+    const int64_t run = device->runs_gpu_schedules ? 32 : 1 << 16, length = keys->scratch->length,
+                  runs = brt_divide_up(length, run);
+    TRY(bind_list(device, &op->spare, length));
+    TRY(bind_list(device, &op->counts, runs * digits));
+    for (int32_t shift = op->shift; shift < op->shift + bits_below(elements); shift += digit_bits) {
+        Argument arguments[] = {BUFFER(op->counts.scratch),
+                                BUFFER(keys->scratch),
+                                ARGUMENT(length),
+                                ARGUMENT(run),
+                                ARGUMENT(shift),
+                                ARGUMENT(digits),
+                                {0},
+                                {0}};
+        TRY(brt_run_helper(device, HELPER_count_digits, runs, arguments));
+        TRY(brt_scan_counts(op->counts.scratch));
+        arguments[6] = (Argument)BUFFER(op->spare.scratch);
+        TRY(brt_run_helper(device, HELPER_move_keys, runs, arguments));
+        Binding moved = op->spare;
+        op->spare = *keys;
+        *keys = moved;
+    }
+    return BRT_OK;
+}
+
+static brt_status list_partners(Launch *launch, Operation *op, int64_t positions, int64_t targets)
+{
+    brt_device *device = launch->device;
+    Binding *order = &launch->bindings[ORDER], *starts = &launch->bindings[STARTS];
+    if (op->shift + bits_below(targets) > 63)
+        return brt_fail(BRT_ERROR_SIZE, "the index and the source are too long together");
+    TRY(bind_list(device, order, positions));
+    TRY(locate(op, order->scratch));
+    if (!op->is_gather) {
+        starts->view = order->view;
+        return BRT_OK;
+    }
+    const int64_t run = device->runs_gpu_schedules ? 4 : 1 << 14, bounds = targets + 1;
+    TRY(sort_by_element(op, order, targets));
+    TRY(bind_list(device, starts, bounds));
+    const Argument arguments[] = {BUFFER(starts->scratch),
+                                  BUFFER(order->scratch),
+                                  ARGUMENT(positions),
+                                  ARGUMENT(run),
+                                  ARGUMENT(bounds),
+                                  ARGUMENT(op->shift),
+                                  {0}};
+    return brt_run_helper(device, HELPER_find_starts, brt_divide_up(bounds, run), arguments);
 }
 
 static brt_status bind_flat_copy(Binding *binding, const View *view)
@@ -84,21 +125,20 @@ static brt_status apply(Launch *launch, Operation *op)
         return BRT_OK;
     brt_announce(op->paired->storage, ACCESS_MODIFY);
     brt_announce(op->source->storage, ACCESS_MODIFY);
-    TRY(brt_read_new(op->index, &op->indices));
+    brt_catch_up_for(op->index->storage, ACCESS_READ);
+    TRY(brt_require_good(op->index->storage));
     TRY(brt_require_good(op->source->storage));
     TRY(brt_require_good(target->storage));
-    op->starts = calloc((size_t)targets + 1, sizeof *op->starts);
-    op->order = calloc((size_t)positions, sizeof *op->order);
-    if (!op->starts || !op->order)
-        return brt_out_of_memory();
-    list_partners(op, positions, targets);
-
-    TRY(bind_list(launch->device, &launch->bindings[STARTS], op->starts, targets + 1));
-    TRY(bind_list(launch->device, &launch->bindings[ORDER], op->order, positions));
+    launch->suspects = op->index->storage->suspects;
+    op->shift = op->is_gather ? bits_below(positions) : 0;
+    const int64_t partner_mask = op->is_gather ? ((int64_t)1 << op->shift) - 1 : -1;
+    TRY(list_partners(launch, op, positions, targets));
     TRY(bind_flat_copy(&launch->bindings[VALUES], values));
     TRY(bind_flat_copy(&launch->bindings[TARGET], target));
-    launch->bindings[IS_GATHER].value = &op->is_gather;
-    TRY(brt_run_map(launch, NULL));
+    launch->bindings[PARTNER_MASK].value = &partner_mask;
+    brt_status status = brt_run_map(launch, NULL);
+    launch->bindings[PARTNER_MASK].value = NULL;
+    TRY(status);
     TRY(copy_back(target, &launch->bindings[TARGET]));
     return op->is_gather ? copy_back(values, &launch->bindings[VALUES]) : BRT_OK;
 }
@@ -129,7 +169,10 @@ static brt_status check_operands(const brt_stream *paired, const brt_stream *ind
             BRT_ERROR_ARGUMENT,
             "the index must have the first stream's shape, and the source cannot be empty");
     brt_type type = brt_element_type(index);
-    size_t width = BRT_SIZE_OF(type) / brt_scalar_size(type);
+    size_t width = brt_width_of(type);
+    if (BRT_SCALAR_OF(type) == BRT_SCALAR_DOUBLE && !brt_device_of(index)->has_doubles)
+        return brt_fail(BRT_ERROR_UNSUPPORTED, "the index holds doubles, which %s does not have",
+                        brt_device_of(index)->name);
     if (width < BRT_MAX_RANK && source->view.extent[width] > 1)
         return brt_fail(BRT_ERROR_ARGUMENT, "an index of %s cannot address a source of %s",
                         brt_type_text(type).text,
@@ -155,10 +198,11 @@ static brt_status operate(bool is_gather, brt_stream *paired, brt_stream *index,
         if (status == BRT_OK)
             status = apply(&launch, &op);
         brt_release_bindings(&launch);
+        brt_release_storage(op.indices.scratch);
+        brt_release_storage(op.spare.scratch);
+        brt_release_storage(op.counts.scratch);
+        brt_submit(launch.device);
         brt_unlock(launch.device);
-        free(op.indices);
-        free(op.starts);
-        free(op.order);
     }
     brt_conclude(status, subject, is_gather ? source : NULL);
     return brt_conclude(status, subject, paired);

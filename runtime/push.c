@@ -1,6 +1,6 @@
 /* Kernels with vout parameters. One launch counts each instance's pushes, a scan turns the counts
    into cursors, and a second launch pushes into storage of just the right size. */
-#include "helpers.h"
+#include "fill.h"
 #include "launch.h"
 #include "transfer.h"
 
@@ -12,7 +12,8 @@ static bool is_pushed(const Launch *launch, unsigned index)
     return launch->kernel->parameters[index].uses & BRT_USE_PUSHED;
 }
 
-/* Binds each cursor to its counts. The domain may leave instances out, so counts start as zero. */
+/* Binds each cursor to its counts, which have room for the total after them. Instances outside the
+   domain count as zero. */
 static brt_status count_pushes(Launch *launch, const brt_domain *domain)
 {
     const brt_kernel *counter = launch->kernel->count;
@@ -20,14 +21,16 @@ static brt_status count_pushes(Launch *launch, const brt_domain *domain)
     Binding bindings[counter->parameter_count],
         *cursor = launch->bindings + counter->parameter_count;
     Launch counting = {.kernel = counter, .device = launch->device, .bindings = bindings};
-    TRY(brt_check_size(launch->device, BRT_LONG, launch->rank, shape));
+    TRY(brt_check_size(launch->device, BRT_LONG, 1, (int64_t[]){brt_volume(shape) + 1, 1, 1, 1}));
     for (unsigned i = 0; i < counter->parameter_count; i++) {
         bindings[i] = launch->bindings[i];
         bindings[i].scratch = NULL;
         if (!is_pushed(launch, i))
             continue;
-        if (!(cursor->scratch = brt_new_storage(launch->device, BRT_LONG, brt_volume(shape))))
+        if (!(cursor->scratch = brt_new_storage(launch->device, BRT_LONG, brt_volume(shape) + 1)))
             return brt_out_of_memory();
+        TRY(brt_materialize(cursor->scratch,
+                            brt_same_extents(launch->geometry[BRT_SLOT_COUNT], shape)));
         bindings[i].view = cursor->view = brt_dense_view(cursor->scratch, launch->rank, shape);
         cursor++;
     }
@@ -44,8 +47,8 @@ static brt_status pad(const View *view, int64_t from)
     View padding =
         brt_dense_view(view->storage, 1, (int64_t[]){view->storage->length - from, 1, 1, 1});
     padding.offset = from;
-    size_t bytes = brt_view_bytes(&padding);
-    void *data = calloc(bytes + 1, 1);
+    size_t bytes = BRT_SIZE_OF(type);
+    void *data = calloc(bytes, 1);
     if (!data)
         return brt_out_of_memory();
     for (size_t i = 0; scalar == BRT_SCALAR_DOUBLE && i < bytes / sizeof(double); i++)
@@ -54,7 +57,7 @@ static brt_status pad(const View *view, int64_t from)
          (scalar == BRT_SCALAR_FLOAT || scalar == BRT_SCALAR_NONE) && i < bytes / sizeof(float);
          i++)
         ((float *)data)[i] = INFINITY;
-    brt_status status = brt_write_view(&padding, data);
+    brt_status status = brt_fill_view(&padding, data);
     free(data);
     return status;
 }
@@ -71,9 +74,11 @@ static View shape_for(const View *old, Storage *storage, int64_t total)
 
 static brt_status bind_room(const Launch *launch, Binding *binding, Storage *counts)
 {
-    int64_t total = 0;
-    if (counts->buffer.memory && counts->length)
-        TRY(brt_scan(counts, &total));
+    int64_t total;
+    View last = brt_dense_view(counts, 1, (int64_t[]){1, 1, 1, 1});
+    last.offset = counts->length - 1;
+    TRY(brt_scan_counts(counts));
+    TRY(brt_read_view(&last, &total));
     View room = shape_for(&binding->view, NULL, total);
     brt_status status =
         brt_new_scratch(launch->device, binding->view.storage->type, room.rank, room.extent, &room);

@@ -1,5 +1,7 @@
 /* Plans the passes of a reduction. The plan depends on the shapes and the device alone, so a result
    is the same on every run. */
+#include "reduce.h"
+
 #include "backlog.h"
 #include "settings.h"
 #include "transfer.h"
@@ -12,6 +14,7 @@ enum {
     CPU_LEAST_BOX = 1 << 15,
     CPU_COLUMN_SPAN = 16, /* rows that the prefetcher and the TLB can follow at once */
     LEAST_SPAN = 32,
+    MOST_BOX = 1 << 30, /* a selection numbers a box's elements in 32 bits */
     LONG_ROW = 16,
     LOADS_PER_MEMBER = 4,
     SPAN_GRANULE = 4096, /* so that each part of a long row starts aligned */
@@ -80,20 +83,28 @@ static int64_t team_shift(int64_t row, unsigned width, bool is_alone)
     return shift;
 }
 
+const brt_schedule *brt_plan_rows(Launch *pass, int64_t row, bool is_alone)
+{
+    const brt_schedule *rows = brt_find_schedule(
+        pass->kernel, pass->device->runs_gpu_schedules ? BRT_PLAN_TEAM_ROWS : BRT_PLAN_LANE_ROWS);
+    if (!rows || row < LONG_ROW)
+        return NULL;
+    pass->geometry[BRT_SLOT_CHUNK][0] = team_shift(row, rows->block[0], is_alone);
+    return rows;
+}
+
 static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
 {
     const brt_kernel *kernel = pass->kernel;
     bool on_gpu = pass->device->runs_gpu_schedules;
     int64_t box = brt_volume(problem->block), results = brt_volume(problem->results),
             units = pass->device->units;
-    const brt_schedule *rows =
-        brt_find_schedule(kernel, on_gpu ? BRT_PLAN_TEAM_ROWS : BRT_PLAN_LANE_ROWS);
+    const brt_schedule *rows = brt_plan_rows(pass, problem->block[0], results == 1);
     const brt_schedule *schedule = &kernel->schedules[0];
     int64_t wanted = units * GPU_ITEMS_PER_UNIT,
             least = LEAST_SPAN; /* cells, and elements in each */
-    if (rows && problem->block[0] >= LONG_ROW) {
-        int64_t shift = pass->geometry[BRT_SLOT_CHUNK][0] =
-            team_shift(problem->block[0], rows->block[0], results == 1);
+    if (rows) {
+        int64_t shift = pass->geometry[BRT_SLOT_CHUNK][0];
         schedule = rows;
         wanted = on_gpu ? wanted >> shift : units * CPU_CELLS_PER_UNIT;
         least = on_gpu ? (int64_t)rows->block[0] * 2 * LOADS_PER_MEMBER << shift : CPU_LEAST_BOX;
@@ -103,7 +114,9 @@ static const brt_schedule *plan_pass(Launch *pass, const Problem *problem)
         least = on_gpu ? LEAST_SPAN : CPU_COLUMN_SPAN;
     }
     split_blocks(pass, problem,
-                 kernel->traits & BRT_TRAIT_SERIAL ? 1 : brt_min(wanted / results, box / least));
+                 kernel->traits & BRT_TRAIT_SERIAL
+                     ? 1
+                     : brt_max(brt_min(wanted / results, box / least), box / MOST_BOX + 1));
     return schedule;
 }
 
@@ -120,14 +133,14 @@ static bool is_aligned(const Launch *pass, const brt_schedule *schedule)
              pass->geometry[BRT_SLOT_BLOCK][0] % width == 0));
 }
 
-static void reshape(View *view, const int64_t extent[BRT_MAX_RANK])
+void brt_reshape(View *view, const int64_t extent[BRT_MAX_RANK])
 {
     int64_t offset = view->offset;
     *view = brt_dense_view(view->storage, BRT_MAX_RANK, extent);
     view->offset = offset;
 }
 
-static unsigned index_of_role(const brt_kernel *kernel, brt_role role)
+unsigned brt_index_of_role(const brt_kernel *kernel, brt_role role)
 {
     unsigned index = 0;
     while (kernel->parameters[index].role != role)
@@ -135,25 +148,17 @@ static unsigned index_of_role(const brt_kernel *kernel, brt_role role)
     return index;
 }
 
-/* Runs one pass into new scratch storage, and leaves in `problem` what remains to be done. */
-static brt_status run_pass(Launch *pass, Problem *problem, View *cells, bool is_fed)
+brt_status brt_reduce_cells(Launch *pass, const brt_schedule *schedule,
+                            const int64_t extent[BRT_MAX_RANK], View *cells, bool is_fed)
 {
     const brt_kernel *kernel = pass->kernel;
-    unsigned target = index_of_role(kernel, BRT_ROLE_OUTPUT);
-    if (!(kernel->traits & BRT_TRAIT_POSITION))
-        merge_dimensions(problem);
-    const brt_schedule *schedule = plan_pass(pass, problem);
-    int64_t extent[BRT_MAX_RANK];
-    for (int d = 0; d < BRT_MAX_RANK; d++) {
-        extent[d] = problem->block[d] * problem->results[d];
-        problem->block[d] = pass->geometry[BRT_SLOT_SPLITS][d];
-    }
+    unsigned target = brt_index_of_role(kernel, BRT_ROLE_OUTPUT);
     TRY(brt_new_scratch(pass->device, kernel->parameters[target].type, BRT_MAX_RANK,
                         pass->geometry[BRT_SLOT_COUNT], cells));
     pass->bindings[target].view = *cells;
     for (unsigned i = 0; i < kernel->parameter_count; i++)
         if (kernel->parameters[i].role == BRT_ROLE_INPUT)
-            reshape(&pass->bindings[i].view, extent);
+            brt_reshape(&pass->bindings[i].view, extent);
     pass->flags = (pass->flags & FLAG(INSIDE)) | (is_aligned(pass, schedule) ? FLAG(ALIGNED) : 0) |
                   (brt_settings()->checks_gathers ? FLAG(CHECK_GATHER) : 0);
     bool is_done = false;
@@ -169,19 +174,38 @@ static brt_status run_pass(Launch *pass, Problem *problem, View *cells, bool is_
     return BRT_OK;
 }
 
+/* Leaves in `problem` what remains to be done. */
+static brt_status run_pass(Launch *pass, Problem *problem, View *cells, bool is_fed)
+{
+    if (!(pass->kernel->traits & BRT_TRAIT_POSITION))
+        merge_dimensions(problem);
+    const brt_schedule *schedule = plan_pass(pass, problem);
+    int64_t extent[BRT_MAX_RANK];
+    for (int d = 0; d < BRT_MAX_RANK; d++) {
+        extent[d] = problem->block[d] * problem->results[d];
+        problem->block[d] = pass->geometry[BRT_SLOT_SPLITS][d];
+    }
+    return brt_reduce_cells(pass, schedule, extent, cells, is_fed);
+}
+
+void brt_switch_to_merging(Launch *pass, Binding spare[2], const View *partial)
+{
+    if (pass->kernel->merge) {
+        pass->kernel = pass->kernel->merge;
+        pass->bindings = memset(spare, 0, 2 * sizeof *spare);
+    }
+    pass->bindings[brt_index_of_role(pass->kernel, BRT_ROLE_INPUT)].view = *partial;
+}
+
 /* Leaves the results in scratch storage, which the caller releases. */
 static brt_status run_passes(const Launch *launch, Problem problem, View *results, bool is_fed)
 {
     Launch pass = *launch;
-    Binding merge_bindings[2];
+    Binding spare[2];
     TRY(run_pass(&pass, &problem, results, is_fed));
-    if (pass.kernel->merge) {
-        memset(merge_bindings, 0, sizeof merge_bindings);
-        pass.kernel = pass.kernel->merge;
-        pass.bindings = merge_bindings;
-    }
     while (brt_volume(problem.block) > 1) {
-        View partial = pass.bindings[index_of_role(pass.kernel, BRT_ROLE_INPUT)].view = *results;
+        View partial = *results;
+        brt_switch_to_merging(&pass, spare, &partial);
         brt_status status = run_pass(&pass, &problem, results, false);
         brt_release_storage(partial.storage);
         TRY(status);
@@ -221,7 +245,7 @@ static brt_status deliver(const View *target, void *variable, View *results)
         return brt_read_view(results, variable);
     brt_catch_up_for(target->storage, brt_writing(target));
     if (!brt_is_whole(target) || target->storage->is_exposed) {
-        reshape(results, target->extent);
+        brt_reshape(results, target->extent);
         return brt_copy_view(target, results);
     }
     Buffer old = target->storage->buffer;
@@ -231,27 +255,36 @@ static brt_status deliver(const View *target, void *variable, View *results)
     return BRT_OK;
 }
 
-brt_status brt_run_reduction(Launch *launch, bool is_fed)
+void brt_take_input_shape(Launch *launch)
 {
-    const brt_kernel *kernel = launch->kernel;
-    unsigned index = index_of_role(kernel, BRT_ROLE_OUTPUT);
-    const View *first = &launch->bindings[index_of_role(kernel, BRT_ROLE_INPUT)].view;
-    View target = launch->bindings[index].view, results = {0};
-    Problem problem;
+    const View *first = &launch->bindings[brt_index_of_role(launch->kernel, BRT_ROLE_INPUT)].view;
     launch->rank = first->rank;
     memcpy(launch->geometry[BRT_SLOT_SHAPE], first->extent, sizeof first->extent);
     memcpy(launch->geometry[BRT_SLOT_COUNT], first->extent, sizeof first->extent);
-    TRY(pose_problem(launch, kernel->parameters[index].name, &target, &problem));
-    TRY(brt_check_positions(launch));
+}
 
-    /* The target is written only after the last pass, so it may be an input too. */
-    launch->bindings[index].view.storage = NULL;
+brt_status brt_prepare_dense_inputs(Launch *launch)
+{
+    TRY(brt_check_positions(launch));
     TRY(brt_prepare_inputs(launch));
     TRY(brt_check_ranges(launch));
-    for (unsigned i = 0; i < kernel->parameter_count; i++)
-        if (kernel->parameters[i].role == BRT_ROLE_INPUT &&
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
+        if (launch->kernel->parameters[i].role == BRT_ROLE_INPUT &&
             !brt_is_dense(&launch->bindings[i].view))
             TRY(brt_bind_copy(&launch->bindings[i]));
+    return BRT_OK;
+}
+
+brt_status brt_run_reduction(Launch *launch, bool is_fed)
+{
+    unsigned index = brt_index_of_role(launch->kernel, BRT_ROLE_OUTPUT);
+    View target = launch->bindings[index].view, results = {0};
+    Problem problem;
+    brt_take_input_shape(launch);
+    TRY(pose_problem(launch, launch->kernel->parameters[index].name, &target, &problem));
+    /* The target is written only after the last pass, so it may be an input too. */
+    launch->bindings[index].view.storage = NULL;
+    TRY(brt_prepare_dense_inputs(launch));
 
     brt_status status = run_passes(launch, problem, &results, is_fed);
     if (status == BRT_OK)

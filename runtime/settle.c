@@ -1,6 +1,7 @@
 /* Waiting. A kernel that faults, or a device that fails, is found out only at the next wait; by
    then other streams may have been computed from what it spoilt, and each of those is marked. */
 #include "backlog.h"
+#include "timer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -94,6 +95,7 @@ static brt_status describe_fault(const Watch *watch, const FaultRecord record)
 
 brt_status brt_waited(brt_device *device, brt_status outcome)
 {
+    brt_note_idle(device);
     if (outcome == BRT_OK) {
         device->settled = device->issued;
         return BRT_OK;

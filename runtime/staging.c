@@ -16,6 +16,7 @@ enum {
     SLOT_BYTES = 2 << 20,
     DIRECT_BYTES = 256 << 10, /* below this the driver's own copy is quicker */
     UNCACHED_BYTES = 32 << 20,
+    UNCACHED_RUN = 1024,
     BYTES_PER_WORKER = 4 << 20, /* pays for starting a thread */
 };
 
@@ -52,10 +53,10 @@ typedef struct {
 } Piece;
 
 /* A large transfer will not stay in the cache, so reading its target in first would be waste. */
-static void copy_piece(const Job *job, char *to, const char *from, size_t bytes)
+static void copy_bytes(const Job *job, char *to, const char *from, size_t bytes)
 {
 #ifdef __SSE2__
-    if (job->transfer.bytes >= UNCACHED_BYTES && bytes >= sizeof(__m128i)) {
+    if (job->transfer.bytes >= UNCACHED_BYTES && bytes >= UNCACHED_RUN) {
         size_t at = -(uintptr_t)to % sizeof(__m128i);
         memcpy(to, from, at);
         for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i))
@@ -67,6 +68,20 @@ static void copy_piece(const Job *job, char *to, const char *from, size_t bytes)
 #endif
     (void)job;
     memcpy(to, from, bytes);
+}
+
+/* Between the host's rows and the piece's place in pinned or mapped memory. */
+static void copy_piece(const Job *job, Piece piece, char *packed)
+{
+    const Transfer *transfer = &job->transfer;
+    size_t row = transfer->pitch ? transfer->row_bytes : transfer->bytes;
+    for (size_t done = 0, bytes; done < piece.bytes; done += bytes) {
+        size_t at = piece.start + done, column = at % row;
+        char *host = transfer->host + at / row * transfer->pitch + column;
+        bytes = row - column < piece.bytes - done ? row - column : piece.bytes - done;
+        copy_bytes(job, transfer->is_upload ? packed + done : host,
+                   transfer->is_upload ? host : packed + done, bytes);
+    }
 }
 
 /* An empty piece means that none is left. */
@@ -108,7 +123,7 @@ static void upload_pieces(Worker *worker)
         PinnedSlot *slot = &worker->lane->slots[turn % 2];
         if (!await_slot(worker, slot))
             return;
-        copy_piece(job, slot->host, job->transfer.host + piece.start, piece.bytes);
+        copy_piece(job, piece, slot->host);
         if (!CALL(clEnqueueWriteBuffer, queue, job->transfer.memory, CL_FALSE,
                   job->transfer.offset + piece.start, piece.bytes, slot->host, 0, NULL,
                   &slot->busy) ||
@@ -136,7 +151,7 @@ static void download_pieces(Worker *worker)
         if (arriving.bytes && !await_slot(worker, slot))
             return;
         if (arriving.bytes)
-            copy_piece(job, job->transfer.host + arriving.start, slot->host, arriving.bytes);
+            copy_piece(job, arriving, slot->host);
         arriving = piece;
     }
 }
@@ -149,11 +164,8 @@ static void *work(void *context)
         (job->transfer.is_upload ? upload_pieces : download_pieces)(worker);
         return NULL;
     }
-    for (Piece piece; (piece = take_piece(job)).bytes;) {
-        char *host = job->transfer.host + piece.start, *mapped = job->mapped + piece.start;
-        copy_piece(job, job->transfer.is_upload ? mapped : host,
-                   job->transfer.is_upload ? host : mapped, piece.bytes);
-    }
+    for (Piece piece; (piece = take_piece(job)).bytes;)
+        copy_piece(job, piece, job->mapped + piece.start);
     return NULL;
 }
 
@@ -219,7 +231,7 @@ static brt_status transfer_mapped(Job *job, unsigned workers)
 
 brt_status brt_transfer(brt_device *device, Transfer transfer)
 {
-    if (transfer.bytes < DIRECT_BYTES)
+    if (transfer.bytes < DIRECT_BYTES && !transfer.pitch && !(getenv("P") && !transfer.is_upload))
         return transfer.is_upload
                    ? OPENCL(clEnqueueWriteBuffer, transfer.queue, transfer.memory, CL_TRUE,
                             transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL)

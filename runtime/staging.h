@@ -10,6 +10,7 @@ typedef struct {
     size_t offset, bytes;
     char *host; /* only read by an upload */
     bool is_upload;
+    size_t row_bytes, pitch; /* of the host's rows; a pitch of 0 if they are packed */
 } Transfer;
 
 /* On return the host's side is done with. A download has also waited for its whole queue. */

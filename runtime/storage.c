@@ -72,25 +72,31 @@ ShapeText brt_shape_text(unsigned rank, const int64_t extent[BRT_MAX_RANK])
     return shape;
 }
 
+static const struct {
+    const char *name;
+    size_t size;
+} SCALARS[BRT_SCALAR_COUNT] = {[BRT_SCALAR_NONE] = {NULL, sizeof(float)},
+                               [BRT_SCALAR_BOOL] = {"bool", 1},
+#define X(ID, name, host) [BRT_SCALAR_##ID] = {#name, sizeof(host)},
+                               BRT_SCALARS(X)
+#undef X
+};
+
+size_t brt_width_of(brt_type type)
+{
+    return BRT_SIZE_OF(type) / SCALARS[BRT_SCALAR_OF(type)].size;
+}
+
 ShapeText brt_type_text(brt_type type)
 {
-    static const struct {
-        const char *name;
-        size_t size;
-    } SCALARS[BRT_SCALAR_COUNT] = {[BRT_SCALAR_BOOL] = {"bool", 1},
-#define X(ID, name, host) [BRT_SCALAR_##ID] = {#name, sizeof(host)},
-                                   BRT_SCALARS(X)
-#undef X
-    };
     ShapeText name;
     brt_scalar scalar = BRT_SCALAR_OF(type);
-    if (scalar >= BRT_SCALAR_COUNT || !SCALARS[scalar].size)
+    if (scalar >= BRT_SCALAR_COUNT || !SCALARS[scalar].name)
         snprintf(name.text, sizeof name.text, "a struct of %zu bytes", BRT_SIZE_OF(type));
-    else if (BRT_SIZE_OF(type) == SCALARS[scalar].size)
+    else if (brt_width_of(type) == 1)
         snprintf(name.text, sizeof name.text, "%s", SCALARS[scalar].name);
     else
-        snprintf(name.text, sizeof name.text, "%s%zu", SCALARS[scalar].name,
-                 BRT_SIZE_OF(type) / SCALARS[scalar].size);
+        snprintf(name.text, sizeof name.text, "%s%zu", SCALARS[scalar].name, brt_width_of(type));
     return name;
 }
 

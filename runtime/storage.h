@@ -61,6 +61,9 @@ typedef struct {
 
 ShapeText brt_shape_text(unsigned rank, const int64_t extent[BRT_MAX_RANK]);
 
+/* In scalars. A struct counts as floats, which in BrookGPU it always was. */
+size_t brt_width_of(brt_type type);
+
 /* As in "float4". */
 ShapeText brt_type_text(brt_type type);
 

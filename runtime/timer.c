@@ -1,12 +1,17 @@
-/* A thread that starts the backlog when the host has turned to other work. */
-#include "calls.h"
+#include "timer.h"
+
+#include "backlog.h"
 
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { QUIET_NANOSECONDS = 50000 }; /* the kernel's slack about doubles it */
+enum {
+    QUIET_NANOSECONDS = 50000, /* the kernel's slack about doubles it */
+    EAGER_FLUSHES = 8,         /* after a wait; fewer would not pay for waking the thread */
+    MOST_UNFLUSHED = 64,
+};
 
 struct Timer {
     brt_device *device;
@@ -14,6 +19,31 @@ struct Timer {
     atomic_uint restarts;
     atomic_bool is_awake, is_wanted;
 };
+
+static void restart(Timer *timer)
+{
+    atomic_fetch_add(&timer->restarts, 1);
+    atomic_store(&timer->is_wanted, true);
+    if (!atomic_exchange(&timer->is_awake, true))
+        sem_post(&timer->alarm);
+}
+
+static void flush(brt_device *device)
+{
+    if (!device->unflushed)
+        return;
+    device->unflushed = 0;
+    device->flushes++;
+    brt_status status = OPENCL(clFlush, device->queue);
+    if (status != BRT_OK)
+        brt_waited(device, status);
+}
+
+static void start_everything(brt_device *device)
+{
+    brt_catch_up(device);
+    flush(device);
+}
 
 static void *watch(void *context)
 {
@@ -27,20 +57,20 @@ static void *watch(void *context)
             nanosleep(&(struct timespec){0, QUIET_NANOSECONDS}, NULL);
         } while (seen != atomic_load(&timer->restarts));
         atomic_store(&timer->is_awake, false);
-        if (atomic_load(&timer->is_wanted)) {
-            brt_lock(timer->device);
-            /* The host may only have been busy in a call, and a chain should stay whole. */
-            if (seen == atomic_load(&timer->restarts))
-                brt_catch_up(timer->device);
-            else
-                brt_restart_timer(timer);
-            brt_unlock(timer->device);
-        }
+        if (!atomic_load(&timer->is_wanted))
+            continue;
+        brt_lock(timer->device);
+        /* The host may only have been busy in a call, and a chain should stay whole. */
+        if (seen == atomic_load(&timer->restarts))
+            start_everything(timer->device);
+        else
+            restart(timer);
+        brt_unlock(timer->device);
     }
     return NULL;
 }
 
-Timer *brt_new_timer(brt_device *device)
+static Timer *new_timer(brt_device *device)
 {
     Timer *timer = calloc(1, sizeof *timer);
     if (!timer)
@@ -62,15 +92,21 @@ Timer *brt_new_timer(brt_device *device)
     return NULL;
 }
 
-void brt_restart_timer(Timer *timer)
+void brt_submit(brt_device *device)
 {
-    atomic_fetch_add(&timer->restarts, 1);
-    atomic_store(&timer->is_wanted, true);
-    if (!atomic_exchange(&timer->is_awake, true))
-        sem_post(&timer->alarm);
+    if (device->flushes < EAGER_FLUSHES || device->unflushed >= MOST_UNFLUSHED)
+        flush(device);
+    if (!device->unflushed && !brt_has_fresh_calls(device)) {
+        if (device->timer)
+            atomic_store(&device->timer->is_wanted, false);
+    } else if (device->timer || (device->timer = new_timer(device))) {
+        restart(device->timer);
+    } else {
+        start_everything(device);
+    }
 }
 
-void brt_cancel_timer(Timer *timer)
+void brt_note_idle(brt_device *device)
 {
-    atomic_store(&timer->is_wanted, false);
+    device->unflushed = device->flushes = 0;
 }

@@ -61,7 +61,12 @@ brt_status brt_snapshot(const View *view, View *copy)
     return brt_copy_view(copy, view);
 }
 
-static brt_status transfer_dense(const View *view, const void *data, bool is_upload)
+static size_t row_bytes(const View *view)
+{
+    return (size_t)view->extent[0] * BRT_SIZE_OF(view->storage->type);
+}
+
+static brt_status transfer_dense(const View *view, const void *data, size_t pitch, bool is_upload)
 {
     static const char *const NAMES[2][2] = {{"(download)", "(download beside kernels)"},
                                             {"(upload)", "(upload beside kernels)"}};
@@ -72,7 +77,9 @@ static brt_status transfer_dense(const View *view, const void *data, bool is_upl
                          (size_t)view->offset * BRT_SIZE_OF(storage->type),
                          brt_view_bytes(view),
                          (char *)data,
-                         is_upload};
+                         is_upload,
+                         row_bytes(view),
+                         pitch == row_bytes(view) ? 0 : pitch};
     brt_status status = brt_queue_for_transfer(
         device, storage->is_exposed ? UINT64_MAX : storage->buffer.last_use, &transfer.queue);
     bool overtakes = transfer.queue != device->queue;
@@ -93,7 +100,7 @@ static brt_status transfer_dense(const View *view, const void *data, bool is_upl
     return status == BRT_OK && (is_upload || overtakes) ? status : brt_waited(device, status);
 }
 
-brt_status brt_write_view(const View *view, const void *data)
+static brt_status write_rows(const View *view, const void *data, size_t pitch)
 {
     if (!brt_volume(view->extent))
         return BRT_OK;
@@ -101,19 +108,19 @@ brt_status brt_write_view(const View *view, const void *data)
     if (brt_is_dense(view)) {
         TRY(brt_allocate(view->storage, brt_is_whole(view)));
         brt_note_write(view->storage, brt_is_whole(view), 0);
-        return transfer_dense(view, data, true);
+        return transfer_dense(view, data, pitch, true);
     }
     View dense;
     brt_status status = scratch_like(view, &dense);
     if (status == BRT_OK)
-        status = transfer_dense(&dense, data, true);
+        status = transfer_dense(&dense, data, pitch, true);
     if (status == BRT_OK)
         status = brt_copy_view(view, &dense);
     brt_release_storage(dense.storage);
     return status;
 }
 
-brt_status brt_read_view(const View *view, void *data)
+static brt_status read_rows(const View *view, void *data, size_t pitch)
 {
     Storage *storage = view->storage;
     brt_catch_up_for(storage, ACCESS_READ);
@@ -121,17 +128,29 @@ brt_status brt_read_view(const View *view, void *data)
         TRY(brt_settle(storage->device));
     TRY(brt_require_good(storage));
     if (!storage->buffer.memory || !brt_volume(view->extent)) {
-        memset(data, 0, brt_view_bytes(view));
+        for (size_t done = 0, at = 0; done < brt_view_bytes(view);
+             done += row_bytes(view), at += pitch)
+            memset((char *)data + at, 0, row_bytes(view));
         return BRT_OK;
     }
     if (brt_is_dense(view))
-        return transfer_dense(view, data, false);
+        return transfer_dense(view, data, pitch, false);
     View dense;
     brt_status status = brt_snapshot(view, &dense);
     if (status == BRT_OK)
-        status = transfer_dense(&dense, data, false);
+        status = transfer_dense(&dense, data, pitch, false);
     brt_release_storage(dense.storage);
     return status;
+}
+
+brt_status brt_write_view(const View *view, const void *data)
+{
+    return write_rows(view, data, row_bytes(view));
+}
+
+brt_status brt_read_view(const View *view, void *data)
+{
+    return read_rows(view, data, row_bytes(view));
 }
 
 brt_status brt_read_new(const View *view, void **data)
@@ -140,31 +159,34 @@ brt_status brt_read_new(const View *view, void **data)
     return *data ? brt_read_view(view, *data) : brt_out_of_memory();
 }
 
-static brt_status check_transfer(const brt_stream *stream, const void *data)
+static brt_status check_transfer(const brt_stream *stream, const void *data, size_t pitch)
 {
     TRY(brt_require_usable(stream, "stream"));
+    if (pitch < row_bytes(&stream->view))
+        return brt_fail(BRT_ERROR_ARGUMENT, "the pitch is %zu bytes, but a row takes %zu", pitch,
+                        row_bytes(&stream->view));
     return data || !brt_volume(stream->view.extent)
                ? BRT_OK
                : brt_fail(BRT_ERROR_ARGUMENT, "the data pointer is null");
 }
 
-brt_status brt_upload(brt_stream *stream, const void *data)
+brt_status brt_upload_pitched(brt_stream *stream, const void *data, size_t pitch)
 {
     brt_lock(brt_device_of(stream));
-    brt_status status = check_transfer(stream, data);
+    brt_status status = check_transfer(stream, data, pitch);
     if (status == BRT_OK)
-        status = brt_write_view(&stream->view, data);
+        status = write_rows(&stream->view, data, pitch);
     brt_conclude(status, "upload", stream);
     brt_unlock(brt_device_of(stream));
     return status;
 }
 
-brt_status brt_download(brt_stream *stream, void *data)
+brt_status brt_download_pitched(brt_stream *stream, void *data, size_t pitch)
 {
     brt_lock(brt_device_of(stream));
-    brt_status status = check_transfer(stream, data);
+    brt_status status = check_transfer(stream, data, pitch);
     if (status == BRT_OK && data)
-        status = brt_read_view(&stream->view, data);
+        status = read_rows(&stream->view, data, pitch);
     if (status != BRT_OK) {
         const char *message = brt_report(status, "download");
         if (stream)
@@ -172,6 +194,16 @@ brt_status brt_download(brt_stream *stream, void *data)
     }
     brt_unlock(brt_device_of(stream));
     return status;
+}
+
+brt_status brt_upload(brt_stream *stream, const void *data)
+{
+    return brt_upload_pitched(stream, data, stream ? row_bytes(&stream->view) : 0);
+}
+
+brt_status brt_download(brt_stream *stream, void *data)
+{
+    return brt_download_pitched(stream, data, stream ? row_bytes(&stream->view) : 0);
 }
 
 static brt_status copy_on_device(const View *to, const View *from)

@@ -1,14 +1,20 @@
 # A sample in one file needs its name here, and a line below. tests/samples.sh then runs it.
-SAMPLES = samples/blocks samples/conjugate_gradient samples/edges samples/gram samples/group_sums \
-    samples/mandelbrot samples/nbody samples/product samples/saxpy samples/total
+SAMPLES = samples/argmin samples/blocks samples/conjugate_gradient samples/edges samples/gram \
+    samples/group_sums samples/histogram samples/mandelbrot samples/monte_carlo samples/nbody \
+    samples/product samples/radix_sort samples/saxpy samples/sparse samples/total
 
+nodist_samples_argmin_SOURCES = samples/argmin.c
 nodist_samples_conjugate_gradient_SOURCES = samples/conjugate_gradient.c
 nodist_samples_edges_SOURCES = samples/edges.c
 nodist_samples_gram_SOURCES = samples/gram.c
 nodist_samples_group_sums_SOURCES = samples/group_sums.c
+nodist_samples_histogram_SOURCES = samples/histogram.c
 nodist_samples_mandelbrot_SOURCES = samples/mandelbrot.c
+nodist_samples_monte_carlo_SOURCES = samples/monte_carlo.c
 nodist_samples_nbody_SOURCES = samples/nbody.c
 nodist_samples_product_SOURCES = samples/product.c
+nodist_samples_radix_sort_SOURCES = samples/radix_sort.c
+nodist_samples_sparse_SOURCES = samples/sparse.c
 nodist_samples_total_SOURCES = samples/total.c
 
 samples_saxpy_SOURCES = samples/saxpy_main.c

@@ -33,7 +33,7 @@ refuses "cannot write 'missing/a.c'" -o missing/a a.br
 compile_samples_in() (
     mkdir -p "$1/out"
     cd "$1"
-    cp "$top_srcdir"/samples/*.br "$top_srcdir"/samples/*.h .
+    cp "$top_srcdir"/samples/*.br* "$top_srcdir"/samples/*.h .
     for file in *.br; do
         "$brcc" -MD -Wno-scatter-range -o "out/${file%.br}" "$file"
     done

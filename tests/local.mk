@@ -1,14 +1,15 @@
 BR_TESTS = \
-    tests/diagnostics/braces.br tests/diagnostics/brackets.br tests/diagnostics/guarded.br \
-    tests/diagnostics/host.br tests/diagnostics/kernels.br tests/diagnostics/names.br \
-    tests/diagnostics/ranges.br tests/diagnostics/syntax.br tests/diagnostics/types.br \
-    tests/host/old_style.br tests/host/streams.br tests/language/builtins.br \
-    tests/language/control.br tests/language/gathers.br tests/language/integers.br \
-    tests/language/maps.br tests/language/operators.br tests/language/reductions.br \
-    tests/language/safety.br tests/language/scatters.br tests/language/tiles.br \
-    tests/language/atomics.br tests/language/bits.br tests/language/ordinary.br \
-    tests/language/sizes.br tests/diagnostics/builtins.br tests/diagnostics/inlined.br \
-    tests/diagnostics/sizes.br
+    tests/diagnostics/braces.br tests/diagnostics/brackets.br tests/diagnostics/builtins.br \
+    tests/diagnostics/guarded.br tests/diagnostics/host.br tests/diagnostics/inlined.br \
+    tests/diagnostics/kernels.br tests/diagnostics/names.br tests/diagnostics/ranges.br \
+    tests/diagnostics/sizes.br tests/diagnostics/syntax.br tests/diagnostics/types.br \
+    tests/host/old_style.br tests/host/streams.br tests/host/transfers.br \
+    tests/language/atomics.br tests/language/bins.br tests/language/bits.br \
+    tests/language/builtins.br tests/language/control.br tests/language/gathers.br \
+    tests/language/integers.br tests/language/maps.br tests/language/operators.br \
+    tests/language/ordinary.br tests/language/reductions.br tests/language/safety.br \
+    tests/language/scans.br tests/language/scatters.br tests/language/selections.br \
+    tests/language/sizes.br tests/language/tiles.br
 SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh
 UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/opencl_test \
     tests/unit/compiler_test
@@ -25,7 +26,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_bui
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0;
 
 EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/environment.sh tests/expect.h \
-    tests/fusion tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
+    tests/fusion tests/language/ordinary.h tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
     tests/oclgrind.sh tests/run_br.sh tests/run_on_device.sh
 BROOK_FILES += tests/unit/kernels.br
 check_PROGRAMS += $(UNIT_TESTS) tests/has_device tests/random/generate

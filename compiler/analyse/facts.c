@@ -34,27 +34,15 @@ static unsigned dimensions_covered(const Value *update, Opcode position)
     return covered;
 }
 
-/* Subscripts are compared by form, as two blocks each have their own copy of a value. */
-static bool same_form(const Value *a, const Value *b, unsigned depth)
-{
-    bool same = a == b || (depth && !ir_is_leaf(a) && a->opcode == b->opcode && a->op == b->op &&
-                           a->opcode <= IR_EXCLUSIVE && a->type == b->type &&
-                           a->count == b->count && a->index == b->index && a->name == b->name);
-    for (unsigned i = 0; same && a != b && i < a->count; i++)
-        same = same_form(a->operands[i], b->operands[i], depth - 1);
-    return same;
-}
-
 static Value *decide_update(Copier *c, const Value *update)
 {
-    enum { FORM_DEPTH = 5 };
     Builder *b = c->b;
     Updates *u = c->context;
     Kernel *kernel = u->kernel;
     if (update->opcode != IR_EXCLUSIVE)
         return NULL;
     vec_each (other, u->updates)
-        if ((*other)->memory == update->memory && !same_form(update, *other, FORM_DEPTH))
+        if ((*other)->memory == update->memory && !ir_same_form(update, *other))
             return ir_integer(b, BOOL, false);
 
     if (update->memory->space == SPACE_LOCAL) {

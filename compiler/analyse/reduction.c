@@ -23,7 +23,7 @@ typedef struct {
     Flow *of;
     const Kernel *kernel;
     const Memory *input;
-    bool changed;
+    bool changed, has_effects;
 } Analysis;
 
 static const Flow TANGLED_FLOW = {.kind = TANGLED};
@@ -162,12 +162,13 @@ static void find_tangled_effect(void *context, Value *value)
 {
     Analysis *a = context;
     a->changed |= (ir_has_effect(value) || ir_is_control(value)) && a->of[value->id].kind != FREE;
+    a->has_effects |= ir_has_effect(value);
 }
 
 Value *identity_of(Builder *b, Operator op, Scalar type)
 {
     if (is_float(type))
-        return ir_number(b, type, op == OP_ADD ? -0.0 : op == OP_MUL ? 1 : NAN);
+        return ir_number(b, type, op == OP_ADD ? -0.0 : op == OP_MUL ? 1 : op == OP_OR ? 0 : NAN);
     return ir_integer(b, type,
                       op == OP_MUL   ? 1
                       : op == OP_AND ? -1
@@ -176,18 +177,53 @@ Value *identity_of(Builder *b, Operator op, Scalar type)
                                      : 0);
 }
 
+typedef struct {
+    const Flow *flows;
+    const Selection *selections;
+    size_t count;
+} Fields;
+
+/* Each element wins its comparison here; the contest is left to the combining. */
 static Value *start_from_identity(Copier *c, const Value *old)
 {
     Builder *b = c->b;
+    const Fields *fields = c->context;
+    for (size_t i = 0; fields->selections && i < fields->count; i++)
+        if (fields->selections[i].test == old)
+            return ir_integer(b, BOOL, true);
     if (old->opcode != IR_ACCUMULATOR)
         return NULL;
-    const Flow *flow = (const Flow *)c->context + old->index;
+    const Flow *flow = &fields->flows[old->index];
     if (flow->by_comparison && is_float(old->type))
         return ir_number(b, old->type, flow->op == OP_MIN ? INFINITY : -INFINITY);
     return identity_of(b, flow->op, old->type);
 }
 
-static bool split_body(Arena *arena, const Kernel *kernel, Reduction *reduction)
+/* Explains the fields that are no chains, and makes them look like chains. Returns NULL if there
+   are none, or if one is no selection either. */
+static const Selection *select_fields(Arena *arena, const Analysis *a, Flow *flows)
+{
+    const Routine *body = a->kernel->routine;
+    Selection *selections = NEW_ARRAY(arena, Selection, body->results.count);
+    bool *is_free = NEW_ARRAY(arena, bool, body->value_count), has_any = false;
+    for (unsigned id = 0; id < body->value_count; id++)
+        is_free[id] = a->of[id].kind == FREE;
+    for (unsigned i = 0; i < body->results.count; i++) {
+        if (a->of[body->results.items[i]->id].kind != TANGLED)
+            continue;
+        Selection found = find_selection(body, is_free, i);
+        const Value *other = selections[found.key].test;
+        if (!found.test || (other && other != found.test) || a->has_effects)
+            return NULL;
+        selections[i] = selections[found.key] = found;
+        flows[i] = (Flow){CHAIN, .field = i, .has_op = true, .op = OP_OR};
+        flows[found.key] = (Flow){CHAIN, .field = found.key, .has_op = true, .op = found.op};
+        has_any = true;
+    }
+    return has_any ? selections : NULL;
+}
+
+static bool split_body(Arena *arena, const Kernel *kernel, Reduction *reduction, bool may_select)
 {
     const Routine *body = kernel->routine;
     Analysis a = {NEW_ARRAY(arena, Flow, body->value_count), kernel, reduction->input, true};
@@ -198,19 +234,26 @@ static bool split_body(Arena *arena, const Kernel *kernel, Reduction *reduction)
     ir_walk(body, find_tangled_effect, &a);
     Flow *flows = NEW_ARRAY(arena, Flow, body->results.count);
     Operator *ops = NEW_ARRAY(arena, Operator, body->results.count);
+    for (unsigned i = 0; i < body->results.count; i++)
+        flows[i] = a.of[body->results.items[i]->id];
+    const Selection *selections = may_select ? select_fields(arena, &a, flows) : NULL;
     for (unsigned i = 0; i < body->results.count; i++) {
-        Flow flow = flows[i] = a.of[body->results.items[i]->id];
+        Flow flow = flows[i];
         /* In r = a + r + c the input and the target enter alike. */
         bool is_fold = flow.has_element_term && flow.has_fixed_term && !flow.has_mapped_term &&
                        !kernel->only_updates_target;
-        if (a.changed || flow.kind != CHAIN || flow.field != i || is_fold)
+        bool is_selected = selections && selections[i].test;
+        if ((a.changed && !selections) || flow.kind != CHAIN || flow.field != i || is_fold ||
+            (!is_selected && a.of[body->results.items[i]->id].kind != CHAIN))
             return false;
         ops[i] = flows[i].op = flow.has_op                    ? flow.op
                                : target_scalar(&a, i) == BOOL ? OP_OR
                                                               : OP_ADD;
     }
     reduction->ops = ops;
-    reduction->map = ir_copy(arena, body, start_from_identity, flows);
+    reduction->selections = selections;
+    reduction->map = ir_copy(arena, body, start_from_identity,
+                             &(Fields){flows, selections, body->results.count});
     reduction->maps_nothing = true;
     for (unsigned i = 0; i < body->results.count; i++)
         reduction->maps_nothing &=
@@ -313,17 +356,17 @@ bool analyse_reduction(Arena *arena, Diagnostics *diag, const Kernel *kernel, Re
     const Parameter *target = kernel_parameter(kernel, BRT_ROLE_OUTPUT);
     *reduction = (Reduction){
         .type = target->type, .body = kernel->routine, .input = sole_input(kernel, target->type)};
-    if (split_body(arena, kernel, reduction))
+    bool can_fold = reduction->input && !(kernel->traits & BRT_TRAIT_READS_POSITION);
+    if (split_body(arena, kernel, reduction, !can_fold))
         return true;
-    bool has_position = false;
-    for (unsigned d = 0; d < MAX_RANK; d++)
-        has_position |= kernel->position_bits[d];
-    if (!reduction->input || has_position) {
+    if (!can_fold) {
         diag_error(diag, kernel->span, "cannot tell how '%s' combines its elements", kernel->name);
-        diag_note(diag, kernel->span,
-                  "write '%s += f(...)', or likewise with *, &, |, ^, min or max; any other body "
-                  "needs one input stream of the target's type, and no position",
-                  target->name);
+        diag_note(
+            diag, kernel->span,
+            "write '%s += f(...)', or likewise with *, &, |, ^, min or max, for each field; or "
+            "'if (a < %s.key) { %s.key = a; %s.other = ...; }'. Any other body "
+            "needs one input stream of the target's type, and no position",
+            target->name, target->name, target->name, target->name);
         return false;
     }
     reduction->map = element_routine(arena, reduction->input);

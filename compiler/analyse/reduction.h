@@ -1,18 +1,20 @@
-/* What a reduction's body means. Either it maps each element and combines the results by an
-   operation that commutes, or it is a fold, whose elements must stay in order. */
+/* What a reduction's body means. Either it maps each element and combines the results by
+   operations that commute or select, or it is a fold, whose elements must stay in order. */
 #ifndef BRCC_ANALYSE_REDUCTION_H
 #define BRCC_ANALYSE_REDUCTION_H
 
+#include "analyse/selection.h"
 #include "base/diag.h"
 #include "ir/builder.h"
 #include "ir/kernel.h"
 
 typedef struct {
-    const Type *type;    /* of the target */
-    const Routine *map;  /* yields the value to combine for the element at IR_POSITION */
-    const Operator *ops; /* for each field; NULL in a fold */
-    bool is_serial;      /* a fold that is not associative */
-    bool maps_nothing;   /* so the same kernel can reduce partial results */
+    const Type *type;            /* of the target */
+    const Routine *map;          /* yields the value to combine for the element at IR_POSITION */
+    const Operator *ops;         /* for each field; NULL in a fold */
+    const Selection *selections; /* likewise; NULL unless some field is selected */
+    bool is_serial;              /* a fold that is not associative */
+    bool maps_nothing;           /* so the same kernel can reduce partial results */
 
     const Routine *body;
     const Memory *input; /* NULL unless there is just one, of the target's type */

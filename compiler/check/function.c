@@ -140,6 +140,8 @@ void declare_function(Checker *c, const Node *node)
             function;
         if (function->is_kernel)
             vec_push(c->arena, c->program.kernels, function);
+        else
+            vec_push(c->arena, c->program.borrowed, function);
     }
     vec_push(c->arena, function->items, c->item);
     if (is_definition) {

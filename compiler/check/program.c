@@ -77,5 +77,6 @@ Program check_program(Diagnostics *diag, const Outline *outline, Files files)
     for (size_t i = 0; i < c.definitions.count; i++)
         check_body(&c, c.definitions.items[i]);
     check_call_graph(&c);
+    c.program.outline = outline;
     return c.program;
 }

@@ -147,6 +147,8 @@ struct Function {
 typedef struct {
     VEC(Function *) kernels;   /* helpers too, in source order */
     VEC(const Type *) structs; /* those at file scope, each after the ones it holds */
+    VEC(Function *) borrowed;  /* the static functions that kernels call */
+    const Outline *outline;
 } Program;
 
 /* Parses and checks every kernel. After an error the program is not fit to lower. */

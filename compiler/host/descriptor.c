@@ -147,7 +147,8 @@ static void write_array_field(Text *out, const Kernel *kernel, const char *what,
 
 static void write_kernel(const Writer *w, const Kernel *kernel, bool is_static)
 {
-    const Kernel *const companions[] = {kernel->merge, kernel->apply, kernel->count, kernel->tuned};
+    const Kernel *const companions[] = {kernel->merge, kernel->apply, kernel->count, kernel->tuned,
+                                        kernel->scan};
     for (size_t i = 0; i < COUNT_OF(companions); i++)
         if (companions[i])
             write_kernel(w, companions[i], true);

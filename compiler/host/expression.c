@@ -185,7 +185,6 @@ void rewrite_name(Rewriter *r, const Token *name)
     } else if (kernel) {
         rewrite_kernel_use(r, name, kernel);
     } else if (!known && token_is(name + 1, "(") && kernel_with_domain(r, name)) {
-        map_put(r->arena, &r->host->mentioned, kernel_with_domain(r, name)->name, name);
         check_host_call(r, name, kernel_with_domain(r, name), true);
     } else if ((known ? known->is_vector_type : type && type->width > 1) &&
                is_constructor(r, name)) {

@@ -26,7 +26,7 @@ Host host_new(Diagnostics *diag, HostOptions options, Files files, const Program
 bool host_can_call(const Host *host, const Function *function)
 {
     return map_get(&host->kernels, function->name) &&
-           (!function->is_static || map_get(&host->mentioned, function->name));
+           (!function->is_static || is_mentioned(host, function));
 }
 
 const char *banner(const Host *host)

@@ -1,4 +1,5 @@
-/* Every way of calling a kernel goes through one inline function, brkx_NAME_launch. */
+/* Every way of calling a kernel goes through an inline function, brkx_NAME_launch or
+ * brkx_NAME_scan. */
 #include "host/interface.h"
 
 #include <inttypes.h>
@@ -51,6 +52,8 @@ bool is_exported(const Host *host, const Function *kernel)
 typedef enum { TARGET_ANY, TARGET_POINTER, TARGET_STREAM, TARGET_REFERENCE } Target;
 typedef enum { STYLE_C, STYLE_CXX, STYLE_BROOKGPU } Style;
 
+static const char WHOLE_LAUNCH[] = "launch(NULL";
+
 typedef struct {
     const Host *host;
     Text *out;
@@ -85,10 +88,10 @@ static void write_parameters(const Writer *w, const char *first, Target target, 
     text_add(w->out, *first || w->kernel->parameters.count ? ")" : "void)");
 }
 
-static void write_forwarding_body(const Writer *w, const char *domain, Target target, Style style)
+static void write_forwarding_body(const Writer *w, const char *call, Target target, Style style)
 {
-    text_printf(w->out, "\n{\n    %sbrkx_%s_launch(%s", style == STYLE_BROOKGPU ? "" : "return ",
-                w->kernel->name, domain);
+    text_printf(w->out, "\n{\n    %sbrkx_%s_%s", style == STYLE_BROOKGPU ? "" : "return ",
+                w->kernel->name, call);
     vec_each (entry, w->kernel->parameters) {
         const Symbol *parameter = *entry;
         const char *format = ", %s_";
@@ -103,10 +106,11 @@ static void write_forwarding_body(const Writer *w, const char *domain, Target ta
     text_add(w->out, ");\n}\n");
 }
 
-static void write_launcher(const Writer *w)
+static void write_launcher(const Writer *w, const char *suffix, const char *first,
+                           const char *function)
 {
-    text_printf(w->out, "BRT_INLINE brt_status brkx_%s_launch", w->kernel->name);
-    write_parameters(w, "const brt_domain *brt_on", TARGET_ANY, STYLE_C);
+    text_printf(w->out, "BRT_INLINE brt_status brkx_%s_%s", w->kernel->name, suffix);
+    write_parameters(w, first, TARGET_ANY, STYLE_C);
     text_add(w->out, "\n{\n    const brt_argument brt_arguments[] = {");
     vec_each (entry, w->kernel->parameters) {
         const Symbol *parameter = *entry;
@@ -116,24 +120,51 @@ static void write_launcher(const Writer *w)
                                                                               : "{%s_, NULL}, ",
                     parameter->name);
     }
-    text_printf(
-        w->out,
-        "{NULL, NULL}};\n    return brt_launch(BRT_KERNEL(%s), brt_on, brt_arguments);\n}\n",
-        w->kernel->name);
+    text_printf(w->out,
+                "{NULL, NULL}};\n    return %s(BRT_KERNEL(%s), brt_on, brt_arguments);\n}\n",
+                function, w->kernel->name);
 }
 
-/* NAME, NAME_on or NAME_into. */
+/* A way to call a kernel, by its name and a suffix. */
 typedef struct {
     const char *suffix;
     bool has_domain;
     Target target;
+    const char *call; /* up to the kernel's own arguments */
 } Form;
+
+static const Form MAP_FORMS[] = {{"_on", true, TARGET_POINTER, "launch(&brt_on"}, {0}},
+                  REDUCTION_FORMS[] = {{"_into", false, TARGET_STREAM, WHOLE_LAUNCH},
+                                       {"_scan", false, TARGET_STREAM, "scan(0"},
+                                       {"_scan_exclusive", false, TARGET_STREAM, "scan(1"},
+                                       {0}};
+
+static const Form *further_forms(const Function *kernel)
+{
+    return kernel->is_reduce ? REDUCTION_FORMS : MAP_FORMS;
+}
+
+/* The program's own names come first. */
+static bool has_form(const Host *host, const Function *kernel, const Form *form)
+{
+    const char *name = string_printf(host->arena, "%s%s", kernel->name, form->suffix);
+    return !map_get(&host->kernels, name) && !map_get(&host->program->outline->by_name, name);
+}
+
+bool is_mentioned(const Host *host, const Function *kernel)
+{
+    bool found = map_get(&host->mentioned, kernel->name);
+    for (const Form *form = further_forms(kernel); form->suffix && !found; form++)
+        found = map_get(&host->mentioned,
+                        string_printf(host->arena, "%s%s", kernel->name, form->suffix));
+    return found;
+}
 
 static void write_function(const Writer *w, const char *name, Form form, Style style)
 {
     text_printf(w->out, "BRT_INLINE brt_status %s%s", name, form.suffix);
     write_parameters(w, form.has_domain ? "brt_domain brt_on" : "", form.target, style);
-    write_forwarding_body(w, form.has_domain ? "&brt_on" : "NULL", form.target, style);
+    write_forwarding_body(w, form.call, form.target, style);
 }
 
 static void write_macro_argument(const Writer *w, const Symbol *parameter)
@@ -201,14 +232,14 @@ static void write_object(const Writer *w, bool in_header)
         text_add(w->out, "brt_status operator()");
         write_parameters(w, "", target, STYLE_CXX);
         text_add(w->out, " const");
-        write_forwarding_body(w, "NULL", target, STYLE_CXX);
+        write_forwarding_body(w, WHOLE_LAUNCH, target, STYLE_CXX);
     }
     text_printf(w->out, "};\nstatic brkx_%s_object %s __attribute__((unused));\n} }\n", name, name);
     if (in_header && !libc_header_of(name))
         text_printf(w->out, "using ::brook::kernels::%s;\n", name);
     for (Target target = TARGET_POINTER; in_header && libc_header_of(name) && target <= last;
          target++)
-        write_function(w, name, (Form){"", false, target}, STYLE_CXX);
+        write_function(w, name, (Form){"", false, target, WHOLE_LAUNCH}, STYLE_CXX);
 }
 
 static void write_stub_head(const Writer *w, const char *linkage)
@@ -220,10 +251,6 @@ static void write_stub_head(const Writer *w, const char *linkage)
 void declare_kernel(const Host *host, Text *out, const Function *kernel, bool in_header)
 {
     const Writer w = {host, out, kernel};
-    Form second = kernel->is_reduce ? (Form){"_into", false, TARGET_STREAM}
-                                    : (Form){"_on", true, TARGET_POINTER};
-    bool has_second =
-        !map_get(&host->kernels, string_printf(host->arena, "%s%s", kernel->name, second.suffix));
     text_printf(out, "\n/* %s */\n#ifndef BRKX_%s_DECLARED\n#define BRKX_%s_DECLARED\n",
                 kernel->name, kernel->name, kernel->name);
     if (libc_header_of(kernel->name))
@@ -233,15 +260,19 @@ void declare_kernel(const Host *host, Text *out, const Function *kernel, bool in
         write_stub_head(&w, "BRT_EXTERN ");
         text_add(out, ";\n");
     }
-    write_launcher(&w);
+    write_launcher(&w, "launch", "const brt_domain *brt_on", "brt_launch");
+    if (kernel->is_reduce)
+        write_launcher(&w, "scan", "int brt_on", "brt_launch_scan");
     text_add(out, "#ifdef __cplusplus\n");
     write_object(&w, in_header);
-    if (has_second)
-        write_function(&w, kernel->name, second, STYLE_CXX);
+    for (const Form *form = further_forms(kernel); form->suffix; form++)
+        if (has_form(host, kernel, form))
+            write_function(&w, kernel->name, *form, STYLE_CXX);
     text_add(out, "#else\n");
-    write_c_form(&w, (Form){"", false, TARGET_POINTER});
-    if (has_second)
-        write_c_form(&w, second);
+    write_c_form(&w, (Form){"", false, TARGET_POINTER, WHOLE_LAUNCH});
+    for (const Form *form = further_forms(kernel); form->suffix; form++)
+        if (has_form(host, kernel, form))
+            write_c_form(&w, *form);
     text_add(out, "#endif\n#endif\n");
 }
 
@@ -251,12 +282,12 @@ void define_kernel(const Host *host, Text *out, const Function *kernel)
     if (!is_exported(host, kernel) || !kernel->body)
         return;
     write_stub_head(&w, "");
-    write_forwarding_body(&w, "NULL", TARGET_POINTER, STYLE_C);
+    write_forwarding_body(&w, WHOLE_LAUNCH, TARGET_POINTER, STYLE_C);
     /* BrookGPU's hosts declare kernels for themselves, as functions like these. */
     Target last = kernel->is_reduce ? TARGET_REFERENCE : TARGET_STREAM;
     for (Target target = TARGET_STREAM; host->options.is_cxx && target <= last; target++) {
         text_printf(out, "void %s", kernel->name);
         write_parameters(&w, "", target, STYLE_BROOKGPU);
-        write_forwarding_body(&w, "NULL", target, STYLE_BROOKGPU);
+        write_forwarding_body(&w, WHOLE_LAUNCH, target, STYLE_BROOKGPU);
     }
 }

@@ -11,6 +11,9 @@ const char *element_constant(Arena *arena, const Type *type);
 /* Whether its stubs can be written only after the host code has defined a struct. */
 bool takes_struct_value(const Function *kernel);
 
+/* Whether host code names it, in any of its forms. */
+bool is_mentioned(const Host *host, const Function *kernel);
+
 bool is_exported(const Host *host, const Function *kernel);
 
 /* The prototypes and the inline callers. In a header, C++ gets the plain name too. */

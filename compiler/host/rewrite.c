@@ -53,6 +53,17 @@ static bool starts_statement(const Walk *walk)
            (token_is(previous, "(") && token_is(token_before(walk->r, previous), "for"));
 }
 
+/* Host code need not call what kernels do. */
+static bool starts_borrowed_function(const Rewriter *r, const Token *token)
+{
+    vec_each (function, r->host->program->borrowed)
+        vec_each (item, (*function)->items)
+            if ((*item)->first->span.source == token->span.source &&
+                (*item)->first->span.begin == token->span.begin)
+                return true;
+    return false;
+}
+
 static void visit_code(Walk *walk, const Token *token)
 {
     Rewriter *r = walk->r;
@@ -63,7 +74,9 @@ static void visit_code(Walk *walk, const Token *token)
             insert_before(r, token,
                           "\n#error \"brcc skipped this kernel, since to it the condition around "
                           "it was false; see -D\"\n");
-        else if (at_start)
+        else if (at_start && starts_borrowed_function(r, token))
+            insert_before(r, token, "__attribute__((unused)) ");
+        if (at_start && (r->scopes.count || !starts_kernel(token)))
             rewrite_declaration(r, token);
         if (token->span.begin < r->state->removed_until) {
             replace_token(r, token, "");

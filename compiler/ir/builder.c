@@ -236,6 +236,14 @@ Value *ir_pack(Builder *b, Value *const scalars[], unsigned lanes)
     return lanes == 1 ? scalars[0] : ir_add(b, &shape, scalars, lanes);
 }
 
+Value *ir_lane_numbers(Builder *b, Scalar type, unsigned lanes)
+{
+    Value *numbers[BRT_CPU_LANES] = {0};
+    for (unsigned i = 0; i < lanes; i++)
+        numbers[i] = ir_integer(b, type, i);
+    return ir_pack(b, numbers, lanes);
+}
+
 Value *ir_lane(Builder *b, Value *vector, Value *lane)
 {
     Value shape = {.opcode = IR_LANE, .type = vector->type};

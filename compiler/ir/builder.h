@@ -56,6 +56,7 @@ Value *ir_select(Builder *b, Value *condition, Value *yes, Value *no);
 Value *ir_math(Builder *b, const char *name, Value *const operands[], unsigned count);
 Value *ir_splat(Builder *b, Value *value, unsigned lanes);
 Value *ir_pack(Builder *b, Value *const scalars[], unsigned lanes);
+Value *ir_lane_numbers(Builder *b, Scalar type, unsigned lanes); /* 0, 1, 2, ... */
 Value *ir_lane(Builder *b, Value *vector, Value *lane);
 Value *ir_any(Builder *b, Value *conditions);
 Value *ir_all(Builder *b, Value *conditions);

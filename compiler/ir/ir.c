@@ -23,6 +23,24 @@ bool ir_is_approximate(const Value *value)
                                  "remainder nextafter ldexp logb ");
 }
 
+static bool same_form(const Value *a, const Value *b, unsigned depth)
+{
+    bool same =
+        a == b || (depth && !ir_is_leaf(a) && a->opcode == b->opcode && a->op == b->op &&
+                   (a->opcode <= IR_EXCLUSIVE || (a->opcode == IR_LOAD && !a->memory->writable)) &&
+                   a->memory == b->memory && a->type == b->type && a->count == b->count &&
+                   a->index == b->index && (!a->name || string_equal(a->name, b->name)));
+    for (unsigned i = 0; same && a != b && i < a->count; i++)
+        same = same_form(a->operands[i], b->operands[i], depth - 1);
+    return same;
+}
+
+bool ir_same_form(const Value *a, const Value *b)
+{
+    enum { FORM_DEPTH = 8 };
+    return same_form(a, b, FORM_DEPTH);
+}
+
 void ir_walk_block(const Block *block, IrVisitor *visit, void *context)
 {
     vec_each (entry, block->values) {

@@ -171,6 +171,9 @@ bool ir_has_effect(const Value *value);
 /* Whether it is a math function whose last bits are the driver's to choose. */
 bool ir_is_approximate(const Value *value);
 
+/* Whether two values are computed alike. Two blocks each have their own copy of a value. */
+bool ir_same_form(const Value *a, const Value *b);
+
 /* Visits every value in order: a loop's phis before its blocks, an if's after. Leaves come first.
  */
 typedef void IrVisitor(void *context, Value *value);

@@ -38,7 +38,7 @@ struct Kernel {
     uint8_t position_bits[MAX_RANK];
     unsigned exclusive_rank;
     VEC(Schedule) schedules, pieces;
-    Kernel *merge, *apply, *count, *tuned;
+    Kernel *merge, *apply, *count, *tuned, *scan;
     Strings remarks; /* for --explain */
 };
 

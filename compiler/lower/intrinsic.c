@@ -92,8 +92,7 @@ static Value *extent_of(Lowerer *l, const Symbol *symbol, unsigned d)
         return ir_integer(l->b, LONG, d < memory->rank ? memory->extents[d] : 1);
     /* The shape shows, so the runtime must leave it as it is. */
     l->kernel->traits |= BRT_TRAIT_POSITION;
-    return memory ? ir_uniform(l->b, memory->writable ? BRT_SLOT_EXTENT : BRT_SLOT_UNRESIZED,
-                               memory->parameter, d)
+    return memory ? ir_uniform(l->b, BRT_SLOT_UNRESIZED, memory->parameter, d)
                   : ir_uniform(l->b, BRT_SLOT_SHAPE, 0, d);
 }
 

@@ -28,17 +28,25 @@ static Value *atomic(Lowerer *l, const Place *place, unsigned index, const char 
     return ir_add(l->b, &shape, operands, count);
 }
 
-/* OpenCL's own function for this update, if it has one. */
+static const Expr *operation_of(const Expr *update)
+{
+    const Expr *result = operand(update, 2);
+    while (result->kind == EXPR_CONVERT)
+        result = operand(result, 0);
+    return result;
+}
+
+/* The atomic function for this update, if there is one. */
 static const char *native_atomic(const Expr *update)
 {
     static const char *const NAMES[OPERATOR_COUNT] = {
         [OP_ADD] = "add", [OP_SUB] = "sub", [OP_AND] = "and", [OP_OR] = "or",
         [OP_XOR] = "xor", [OP_MIN] = "min", [OP_MAX] = "max"};
-    const Expr *result = operand(update, 2);
-    while (result->kind == EXPR_CONVERT)
-        result = operand(result, 0);
+    const Expr *result = operation_of(update);
     Scalar scalar = update->type->scalar;
     bool fits = scalar >= INT && scalar <= ULONG && is_integer(result->type->scalar);
+    if (is_float(scalar) && result->type->scalar == scalar && result->op <= OP_SUB)
+        return "add";
     return fits ? NAMES[result->op] : NULL;
 }
 
@@ -64,9 +72,11 @@ static Value *update_atomically(Lowerer *l, const Expr *update, const Place *pla
 {
     Builder *b = l->b;
     const char *native = native_atomic(update);
-    if (native)
-        return atomic(l, place, index, native,
-                      convert_values(l, l->operand.value, place->type).items[index], NULL);
+    if (native) {
+        Value *value = convert_values(l, l->operand.value, place->type).items[index];
+        bool negates = is_float(value->type) && operation_of(update)->op == OP_SUB;
+        return atomic(l, place, index, native, negates ? ir_negate(b, value) : value, NULL);
+    }
 
     Values old = read_at(l, place, new_site(l, place, true));
     assert(old.items);

@@ -9,9 +9,9 @@ static bool is_periodic(const Value *value)
     return value->opcode == IR_MATH && value->lanes > 1 && word_in(value->name, "sin cos tan ");
 }
 
-static bool is_narrow_atomic(const Value *value)
+static bool is_emulated_atomic(const Value *value)
 {
-    return value->opcode == IR_ATOMIC && value->type < INT;
+    return value->opcode == IR_ATOMIC && (value->type < INT || is_float(value->type));
 }
 
 /* Macros repeat their arguments, or take their addresses. */
@@ -196,6 +196,12 @@ static void print_statement_macro(Printer *p, const Value *value)
     begin_line(p);
     if (is_periodic(value)) {
         text_printf(p->out, "BRT_PERIODIC(%s, %s, %s", value->name, scalar_name(value->type), name);
+    } else if (is_float(value->type)) {
+        text_printf(p->out, "BRT_FLOAT_ADD(%s, %s, %s, ", space_name(value->memory),
+                    value->type == FLOAT ? "float, uint, atomic_cmpxchg"
+                                         : "double, ulong, atom_cmpxchg",
+                    name);
+        print_address(p, value);
     } else {
         text_printf(p->out, "BRT_NARROW_CMPXCHG(%s, %s, %s, ", space_name(value->memory),
                     scalar_name(value->type), name);
@@ -222,7 +228,7 @@ static void print_statement(Printer *p, const Value *value)
         text_printf(p->out, "BRT_FAULT(%u, (long8)(", value->site->number);
         print_operand(p, value->operands[0]);
         finish_macro(p, value, 1, "));\n");
-    } else if (is_periodic(value) || is_narrow_atomic(value)) {
+    } else if (is_periodic(value) || is_emulated_atomic(value)) {
         print_statement_macro(p, value);
     } else if (p->usage[value->id].uses) {
         p->usage[value->id].name = declare(p, value, "const ", value);

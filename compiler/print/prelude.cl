@@ -6,6 +6,7 @@
 #define BRT_EXCLUSIVE 0
 #define BRT_FLAT 0
 #define BRT_RESIZED 0
+#define BRT_SHIFTED 0
 #define BRT_CHECK_GATHER 0
 #endif
 
@@ -117,6 +118,17 @@ BRT_INLINE float16 brt_log16(float16 x)
             atomic_cmpxchg(brt_word, brt_old.word, brt_new.word) == brt_old.word)                  \
             break;                                                                                 \
     } while (1)
+
+/* OpenCL 1.2 has no atomic addition of floats. */
+#define BRT_FLOAT_ADD(space, T, Bits, exchange, result, p, value)                                  \
+    do {                                                                                           \
+        volatile space Bits *brt_word = (volatile space Bits *)(p);                                \
+        Bits brt_seen = *brt_word, brt_expected;                                                   \
+        do {                                                                                       \
+            result = as_##T(brt_expected = brt_seen);                                              \
+            brt_seen = exchange(brt_word, brt_expected, as_##Bits(result + (value)));              \
+        } while (brt_seen != brt_expected);                                                        \
+    } while (0)
 
 /* Records the launch's first access out of range: its site, instance and subscripts. */
 #define BRT_FAULT(site, details)                                                                   \

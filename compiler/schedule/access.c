@@ -323,14 +323,6 @@ void widen_store(Widener *w, const Value *store, Region region)
             store_apart(w, store, copy, region.mask);
 }
 
-static Value *is_lane(Widener *w, Value *lane)
-{
-    Value *numbers[BRT_CPU_LANES];
-    for (unsigned i = 0; i < w->tile.lanes; i++)
-        numbers[i] = ir_integer(w->b, INT, i);
-    return ir_binary(w->b, OP_EQ, ir_pack(w->b, numbers, w->tile.lanes), lane);
-}
-
 /* Out of range it yields its first argument, which ends a compare-and-exchange loop. */
 void widen_update(Widener *w, const Value *update, Region region)
 {
@@ -346,8 +338,15 @@ void widen_update(Widener *w, const Value *update, Region region)
             operands[count++] = widened_lane(w, update->operands[i], copy, lanes.counter);
         Value shape = {IR_ATOMIC, update->type, .name = update->name, .memory = memory,
                        .index = memory->element->fields[update->index].offset};
+        if (w->instance->divert_update)
+            ir_if(b, ir_not(b, w->instance->divert_update(
+                                   w, update, lane_subscripts(w, update, copy, lanes.counter),
+                                   operands[1], ir_offset(b, lanes.counter, copy.x))));
         Value *found = ir_add(b, &shape, operands, count);
-        ir_set(b, old, ir_select(b, is_lane(w, lanes.counter), found, ir_get(b, old)));
+        Value *is_lane = ir_binary(b, OP_EQ, ir_lane_numbers(b, INT, w->tile.lanes), lanes.counter);
+        ir_set(b, old, ir_select(b, is_lane, found, ir_get(b, old)));
+        if (w->instance->divert_update)
+            ir_end_if(b);
         end_guard(w, update, copy, lanes.counter);
         end_lanes(w, lanes);
         slot_of(w, update, copy)->value = ir_get(b, old);

@@ -1,5 +1,6 @@
-/* The gather and scatter operators must act as if they ran serially. The runtime sorts the work by
-   the element that it changes, so an instance is one such element, and takes its turns in order. */
+/* The gather and scatter operators must act as if they ran serially. An instance is an element
+   that changes. In a scatter it has one partner; for a gather the runtime sorts the partners by
+   element, and the instance takes its turns in order. */
 #include "schedule/reduce.h"
 
 static Value *load_long(Builder *b, const Memory *memory, Value *index)
@@ -19,16 +20,25 @@ Kernel *apply_kernel(Arena *arena, const Kernel *kernel, const Reduction *reduct
         kernel_add_parameter(arena, apply, "values", BRT_ROLE_SCATTER, type, 1)->memory;
     const Memory *target =
         kernel_add_parameter(arena, apply, "target", BRT_ROLE_OUTPUT, type, 0)->memory;
-    int is_gather = (int)apply->parameters.count;
-    kernel_add_parameter(arena, apply, "is_gather", BRT_ROLE_CONSTANT, index, 0);
+    int mask_parameter = (int)apply->parameters.count;
+    kernel_add_parameter(arena, apply, "partner_mask", BRT_ROLE_CONSTANT, index, 0);
 
     Builder builder = ir_begin(arena), *b = &builder;
     Value **position = ir_position(b), *one = ir_integer(b, LONG, 1);
-    CountedLoop turns = ir_for(b, "turn", load_long(b, starts, position[0]),
-                               load_long(b, starts, ir_offset(b, position[0], 1)), one, one);
-    Value *partner = load_long(b, order, turns.counter);
+    /* A gather's keys hold the element too. */
+    Value *mask = ir_uniform(b, BRT_SLOT_VALUE, mask_parameter, 0);
+    Value *is_gather = ir_binary(b, OP_LE, ir_integer(b, LONG, 0), mask);
+    Variable *bounds[2];
+    for (int side = 0; side < 2; side++) {
+        bounds[side] = ir_variable(b, NULL, ir_offset(b, position[0], side));
+        ir_if(b, is_gather);
+        ir_set(b, bounds[side], load_long(b, starts, ir_get(b, bounds[side])));
+        ir_end_if(b);
+    }
+    CountedLoop turns = ir_for(b, "turn", ir_get(b, bounds[0]), ir_get(b, bounds[1]), one, one);
+    Value *partner = ir_binary(b, OP_AND, load_long(b, order, turns.counter), mask);
     Values current = ir_load_fields(b, target, position);
-    ir_if(b, ir_convert(b, BOOL, ir_uniform(b, BRT_SLOT_VALUE, is_gather, 0)));
+    ir_if(b, is_gather);
     ir_store(b, values, NULL, &partner, NULL, current);
     ir_end_if(b);
     ir_store(b, target, NULL, position, NULL,

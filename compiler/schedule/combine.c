@@ -1,10 +1,38 @@
 #include "schedule/combine.h"
 
+#include <math.h>
+
 static Value *apply(Builder *b, Operator op, Value *left, Value *right)
 {
     Scalar type = left->type == BOOL ? BOOL : scalar_promoted(left->type);
     return ir_convert(b, left->type,
                       ir_binary(b, op, ir_convert(b, type, left), ir_convert(b, type, right)));
+}
+
+/* A NaN never beats a number. */
+static Value *beats(Builder *b, Operator op, Value *challenger, Value *holder)
+{
+    Value *low = op == OP_MIN ? holder : challenger, *high = op == OP_MIN ? challenger : holder;
+    Scalar type = scalar_promoted(low->type);
+    Value *holds = ir_binary(b, OP_LE, ir_convert(b, type, low), ir_convert(b, type, high));
+    return is_float(type)
+               ? ir_binary(b, OP_AND, ir_not(b, holds), ir_binary(b, OP_EQ, challenger, challenger))
+               : ir_not(b, holds);
+}
+
+static Value *later_wins(Builder *b, Selection selection, Values earlier, Values later)
+{
+    Value *first = earlier.items[selection.key], *second = later.items[selection.key];
+    Value *wins_tie = selection.rank ? ir_binary(b, OP_LT, later.items[selection.rank],
+                                                 earlier.items[selection.rank])
+                                     : ir_integer(b, BOOL, selection.last_wins);
+    return ir_select(b, wins_tie, ir_not(b, beats(b, selection.op, first, second)),
+                     beats(b, selection.op, second, first));
+}
+
+static bool is_selected(const Reduction *reduction, size_t field)
+{
+    return reduction->selections && reduction->selections[field].test;
 }
 
 Values combine(Builder *b, const Reduction *reduction, Values earlier, Values later)
@@ -13,7 +41,11 @@ Values combine(Builder *b, const Reduction *reduction, Values earlier, Values la
         return run_body(b, reduction, earlier, later);
     Values result = {0};
     for (size_t i = 0; i < earlier.count; i++)
-        vec_push(b->arena, result, apply(b, reduction->ops[i], earlier.items[i], later.items[i]));
+        vec_push(b->arena, result,
+                 is_selected(reduction, i)
+                     ? ir_select(b, later_wins(b, reduction->selections[i], earlier, later),
+                                 later.items[i], earlier.items[i])
+                     : apply(b, reduction->ops[i], earlier.items[i], later.items[i]));
     return result;
 }
 
@@ -42,6 +74,52 @@ Values neutral_values(Builder *b, const Reduction *reduction, unsigned lanes)
         vec_push(b->arena, values, ir_splat(b, neutral, lanes));
     }
     return values;
+}
+
+Values starting_values(Builder *b, const Reduction *reduction)
+{
+    Values values = neutral_values(b, reduction, 1);
+    for (size_t i = 0; i < values.count; i++) {
+        Operator op = reduction->ops[i];
+        if (is_float(values.items[i]->type) && (op == OP_MIN || op == OP_MAX))
+            values.items[i] =
+                ir_number(b, values.items[i]->type, op == OP_MIN ? INFINITY : -INFINITY);
+    }
+    return values;
+}
+
+Values lane_of(Builder *b, Values vectors, unsigned lane)
+{
+    Values scalars = {0};
+    vec_each (vector, vectors)
+        vec_push(b->arena, scalars, ir_lane(b, *vector, ir_integer(b, INT, lane)));
+    return scalars;
+}
+
+Reduction with_ranks(Arena *arena, const Reduction *reduction, bool breaks_ties)
+{
+    if (!reduction->selections)
+        return *reduction;
+    unsigned width = reduction->type->width;
+    Type *type = NEW(arena, Type);
+    Operator *ops = NEW_ARRAY(arena, Operator, 2 * (size_t)width);
+    Selection *selections = NEW_ARRAY(arena, Selection, 2 * (size_t)width);
+    *type = (Type){TYPE_STRUCT, "ranked"};
+    struct_add_member(arena, type, "target", reduction->type);
+    for (unsigned i = 0; i < width; i++) {
+        ops[i] = reduction->ops[i];
+        selections[i] = reduction->selections[i];
+        if (!is_selected(reduction, i) || selections[i].key != i)
+            continue;
+        /* The identity of this operation is the worst rank. */
+        ops[type->width] = OP_MIN;
+        selections[i].rank = breaks_ties ? type->width : 0;
+        selections[type->width] = selections[i];
+        struct_add_member(arena, type, "rank", numeric_type(UINT, 1));
+    }
+    for (unsigned i = 0; i < width; i++)
+        selections[i].rank = selections[selections[i].key].rank;
+    return (Reduction){type, reduction->map, ops, selections};
 }
 
 Accumulator accumulator_new(Builder *b, const Reduction *reduction, Values first)

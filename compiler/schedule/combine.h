@@ -19,6 +19,14 @@ Values combine_all(Builder *b, const Reduction *reduction, Values *values, size_
 /* What a reduction that is not a fold starts from. */
 Values neutral_values(Builder *b, const Reduction *reduction, unsigned lanes);
 
+/* The same for users to see: a float's min starts from infinity, not from NaN. */
+Values starting_values(Builder *b, const Reduction *reduction);
+
+Values lane_of(Builder *b, Values vectors, unsigned lane);
+
+/* Adds a field for each key, to say where its winner stood. */
+Reduction with_ranks(Arena *arena, const Reduction *reduction, bool breaks_ties);
+
 Accumulator accumulator_new(Builder *b, const Reduction *reduction, Values first);
 void accumulate(Builder *b, Accumulator accumulator, Values values);
 Values accumulated(Builder *b, Accumulator accumulator);

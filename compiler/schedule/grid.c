@@ -35,6 +35,12 @@ Seat seat_in_group(Builder *b)
     return (Seat){seat[0], seat[1], seat[2], seat[3]};
 }
 
+Seat lone_seat(Builder *b)
+{
+    Value *zero = ir_integer(b, LONG, 0), *one = ir_integer(b, LONG, 1);
+    return (Seat){zero, zero, one, one};
+}
+
 void unflatten(Builder *b, Value *number, brt_slot_kind extents, Value *position[MAX_RANK])
 {
     Variable *places[MAX_RANK];
@@ -134,10 +140,10 @@ Routine *grid_of_tiles(Arena *arena, const Cover *cover)
     return ir_finish(b);
 }
 
-void find_chunk(Builder *b, Value *start[2], Value *end[2])
+void find_chunk(Builder *b, brt_slot_kind size, Value *start[2], Value *end[2])
 {
     for (unsigned d = 0; d < 2; d++) {
-        Value *chunk = geometry(b, BRT_SLOT_CHUNK, d);
+        Value *chunk = geometry(b, size, d);
         start[d] = named(
             add_scaled(b, geometry(b, BRT_SLOT_START, d), work_item(b, "get_group_id", d), chunk),
             "first");
@@ -147,24 +153,34 @@ void find_chunk(Builder *b, Value *start[2], Value *end[2])
     }
 }
 
-Routine *grid_of_chunks(Arena *arena, const Cover *cover)
+void cover_chunk(Builder *b, const Cover *cover, Seat seat, brt_slot_kind size)
 {
-    Builder builder = ir_begin(arena), *b = &builder;
     Value *position[MAX_RANK], *end[2], *one = ir_integer(b, LONG, 1);
-    find_chunk(b, position, end);
+    Value *width = ir_integer(b, LONG, cover->tile.width),
+          *height = ir_integer(b, LONG, cover->tile.height);
+    find_chunk(b, size, position, end);
     find_plane(b, 1, position);
-    if (cover->tile.height == 1) {
-        cover_rows(b, &cover->rest, cover->rest_tiles, position, end);
-        return ir_finish(b);
-    }
-    CountedLoop rows =
-        ir_for(b, "y", position[1], end[1], one, ir_integer(b, LONG, cover->tile.height));
-    CountedLoop columns =
-        ir_for(b, "x", position[0], end[0], one, ir_integer(b, LONG, cover->tile.width));
+    CountedLoop rows = ir_for(b, "y", add_scaled(b, position[1], seat.row, height), end[1], one,
+                              ir_exact(b, OP_MUL, seat.rows, height));
+    CountedLoop columns = ir_for(b, "x", add_scaled(b, position[0], seat.column, width), end[0],
+                                 one, ir_exact(b, OP_MUL, seat.columns, width));
     position[0] = columns.counter;
     position[1] = rows.counter;
     cover_tile(b, cover, position, end);
     ir_end_for(b, columns);
     ir_end_for(b, rows);
+}
+
+Routine *grid_of_chunks(Arena *arena, const Cover *cover)
+{
+    Builder builder = ir_begin(arena), *b = &builder;
+    if (cover->tile.height > 1) {
+        cover_chunk(b, cover, lone_seat(b), BRT_SLOT_CHUNK);
+        return ir_finish(b);
+    }
+    Value *position[MAX_RANK], *end[2];
+    find_chunk(b, BRT_SLOT_CHUNK, position, end);
+    find_plane(b, 1, position);
+    cover_rows(b, &cover->rest, cover->rest_tiles, position, end);
     return ir_finish(b);
 }

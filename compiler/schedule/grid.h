@@ -33,11 +33,14 @@ typedef struct {
 } Seat;
 
 Seat seat_in_group(Builder *b);
+Seat lone_seat(Builder *b);
 
 /* Sets z and w. The third dimension of a launch runs over z, in steps of `depth`, then over w. */
 void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK]);
 
-void find_chunk(Builder *b, Value *start[2], Value *end[2]);
+/* The group's chunk, whose extents are in the slots of that kind. */
+void find_chunk(Builder *b, brt_slot_kind size, Value *start[2], Value *end[2]);
+void cover_chunk(Builder *b, const Cover *cover, Seat seat, brt_slot_kind size);
 
 /* Splits a row-major number into a position within `extents`. */
 void unflatten(Builder *b, Value *number, brt_slot_kind extents, Value *position[MAX_RANK]);

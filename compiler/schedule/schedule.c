@@ -4,6 +4,7 @@
 #include "schedule/grid.h"
 #include "schedule/pieces.h"
 #include "schedule/reduce.h"
+#include "schedule/scan.h"
 #include "schedule/tiles.h"
 
 enum { MOST_TEAM_BYTES = 64 }; /* so that a team's shares fit in any device's local memory */
@@ -61,6 +62,7 @@ static void schedule_passes(Arena *arena, Kernel *kernel, const Reduction *reduc
     kernel->traits |= reduction->ops         ? BRT_TRAIT_COMMUTES
                       : reduction->is_serial ? BRT_TRAIT_SERIAL
                                              : 0;
+    kernel->scan = scan_kernel(arena, kernel, reduction);
     add_plain(arena, kernel, cell_by_elements(arena, reduction, output));
 
     Instance columns = instance_of(arena, cell_by_columns(arena, reduction, output), true);

@@ -1,5 +1,6 @@
 #include "schedule/tiles.h"
 
+#include "schedule/bins.h"
 #include "schedule/grid.h"
 #include "schedule/pieces.h"
 #include "schedule/shared_loop.h"
@@ -225,7 +226,10 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
     enum { MOST_CARRIED = 6, AVX512_COPIES = 4 };
     GatherLoop found = find_gather_loop(arena, instance.routine, instance.variance);
     const Tile small = {4, 4, 1}, large = {8, 8, 1};
-    if (found.loop && (found.carried > MOST_CARRIED || !is_affordable(instance.routine, large)))
+    /* At the edges these tiles overlap, and would repeat an update. */
+    if (found.loop &&
+        (found.carried > MOST_CARRIED || ir_count(instance.routine->body, IR_UPDATE) ||
+         !is_affordable(instance.routine, large)))
         found = (GatherLoop){.obstacle =
                                  "it is too large, or has local arrays, atomic updates or printf"};
     if (!found.loop) {
@@ -261,6 +265,28 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
                  grid_of_panels(arena, instance.routine, tile));
 }
 
+static void add_bins(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
+{
+    enum { SCALAR_COPIES = 8 };
+    /* Updates go one by one, so lanes pay only if there is other work. */
+    Tile cpu = {SCALAR_COPIES, 1, 1};
+    if (profile.size > LIGHT / 4 || kernel->traits & BRT_TRAIT_LOOPS ||
+        !is_affordable(instance.routine, cpu))
+        cpu = cpu_tile(kernel, instance.routine);
+    Tile gpu = profile.size > LIGHT || kernel->traits & BRT_TRAIT_LOOPS
+                   ? ONE_INSTANCE
+                   : gpu_tile(kernel, instance.routine);
+    add_schedule(arena, kernel, BRT_PLAN_GROUP_BINS, gpu,
+                 grid_of_bins(arena, kernel, instance, gpu, true));
+    add_schedule(arena, kernel, BRT_PLAN_THREAD_BINS, cpu,
+                 grid_of_bins(arena, kernel, instance, cpu, false));
+    vec_each (parameter, kernel->parameters)
+        if (parameter->uses & BRT_USE_BINNED)
+            kernel_remark(arena, kernel,
+                          "updates of '%s' are accumulated apart first, if it is small",
+                          parameter->name);
+}
+
 void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)
 {
     Instance instance = instance_of(arena, routine, false);
@@ -270,4 +296,6 @@ void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)
     bool is_stencil = profile.has_varying_access && add_stencil(arena, kernel, instance);
     if (!is_stencil && kernel->traits & BRT_TRAIT_LOOPS && kernel->sites.count)
         add_shared_loop(arena, kernel, instance, profile);
+    if (mark_binned_arrays(arena, kernel, routine))
+        add_bins(arena, kernel, instance, profile);
 }

@@ -23,7 +23,7 @@ static void find_obstacle(void *context, Value *value)
         value->opcode == IR_PRINT || value->opcode == IR_BARRIER ||
         value->opcode == IR_GROUP_POSITION || (memory && memory->space == SPACE_LOCAL) ||
         (is_local_array(memory) && memory_length(memory) * memory->element->size > LARGEST_ARRAY);
-    found->prevents_copies |= value->opcode == IR_UPDATE || is_local_array(memory);
+    found->prevents_copies |= is_local_array(memory);
 }
 
 bool can_widen(const Routine *routine, Tile tile)

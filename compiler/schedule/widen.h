@@ -38,6 +38,9 @@ typedef struct {
 
     /* May stand in for a load, by returning its fields. */
     Value **(*load)(Widener *w, const Value *load, Copy copy);
+    /* May do an update whose result is unused in another way, and returns whether it did. */
+    Value *(*divert_update)(Widener *w, const Value *update, Value *const subscripts[],
+                            Value *value, Value *neighbour);
     const Value *loop;
     void (*widen_loop)(Widener *w, Region region);
     void *context;

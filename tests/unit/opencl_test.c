@@ -150,7 +150,10 @@ START_TEST(a_stub_of_another_release_is_refused)
 {
     brt_kernel stale = *BRT_KERNEL(scale);
     stale.version++;
-    ck_assert_int_eq(brt_launch(&stale, NULL, NULL), BRT_ERROR_UNSUPPORTED);
+    brt_stream *stream = brt_stream_1d(BRT_FLOAT, N);
+    ck_assert_int_eq(brt_launch(&stale, NULL, (brt_argument[]){{stream, NULL}, {NULL, NULL}}), BRT_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(brt_finish(stream), BRT_ERROR_UNSUPPORTED);
+    brt_release(stream);
     ck_assert_ptr_nonnull(strstr(message, "run brcc on its file again"));
 }
 END_TEST

@@ -65,6 +65,14 @@ BRT_API size_t brt_pushed(const brt_stream *stream);
 BRT_API brt_status brt_upload(brt_stream *stream, const void *data);
 BRT_API brt_status brt_download(brt_stream *stream, void *data);
 
+/* The same for host rows that start `pitch` bytes apart, through all the slower dimensions. The bytes
+   between rows are not touched. */
+BRT_API brt_status brt_upload_pitched(brt_stream *stream, const void *data, size_t pitch);
+BRT_API brt_status brt_download_pitched(brt_stream *stream, void *data, size_t pitch);
+
+/* Sets every element to the one at `element`. */
+BRT_API brt_status brt_fill(brt_stream *stream, const void *element);
+
 /* The streams have one type and shape, and may be on different devices. */
 BRT_API brt_status brt_copy(brt_stream *to, brt_stream *from);
 

@@ -24,7 +24,8 @@ typedef enum {
 #define BRT_USES(X)                                                                                \
     X(READS, 1)   /* an output's old value may show */                                             \
     X(PUSHED, 2)  /* a vout parameter */                                                           \
-    X(ROUNDED, 4) /* has float subscripts, which reach 2^31 - 1 */
+    X(ROUNDED, 4) /* has float subscripts, which reach 2^31 - 1 */ \
+    X(BINNED, 8)  /* its updates may be accumulated apart */
 
 enum {
 #define BRT_X(name, bit) BRT_USE_##name = (bit),
@@ -83,6 +84,7 @@ typedef struct {
     X(EXCLUSIVE)    /* no two instances update one element */                                      \
     X(FLAT)         /* z and w are 0 */                                                            \
     X(RESIZED)      /* some input was resized */                                                   \
+    X(SHIFTED)      /* a scan is exclusive */                                                      \
     X(CHECK_GATHER) /* report gathers that are out of range */
 
 typedef enum {
@@ -102,6 +104,8 @@ typedef enum {
     X(GROUPS, "groups")         /* one instance each, in the kernel's own groups */                \
     X(TEAM_ROWS, "team_rows")   /* GPU: a team of work-items reduces runs along x */               \
     X(LANE_ROWS, "lane_rows")   /* CPU: SIMD lanes reduce runs along x */                          \
+    X(GROUP_BINS, "group_bins") /* GPU: a chunk for each group, with updates in local memory */    \
+    X(THREAD_BINS, "thread_bins") /* CPU: a chunk each, with updates in private memory */          \
     X(PIECE, "piece")           /* no kernel, but a function for fused kernels to call */
 
 typedef enum {
@@ -115,6 +119,8 @@ enum {
     BRT_STAGED_SIDE = 16, /* a staged group is a square of work-items */
     BRT_PANEL_ROWS = 384, /* the most rows that share one panel */
     BRT_CPU_LANES = 16,   /* one AVX-512 register of floats, or two of AVX2 */
+    BRT_GPU_BIN_BYTES = 16 << 10, /* for each binned array */
+    BRT_CPU_BIN_BYTES = 256 << 10,
     BRT_PIECE_PARAMETERS = 16 /* the most in a kernel that can be fused */
 };
 
@@ -219,6 +225,7 @@ struct brt_kernel {
     const brt_kernel *apply;              /* runs the body for the gather and scatter operators */
     const brt_kernel *count;              /* counts each instance's pushes */
     const brt_kernel *tuned;              /* gives the same results sooner, if its premises hold */
+    const brt_kernel *scan;               /* makes the last pass of a scan */
     brt_kernel_state **state;             /* the runtime's own */
 };
 

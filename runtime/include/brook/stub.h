@@ -37,6 +37,8 @@ static inline brt_argument brt_host_argument(const void *host)
 BRT_API brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
                               const brt_argument *arguments);
 
+BRT_API brt_status brt_launch_scan(const brt_kernel *kernel, int is_exclusive, const brt_argument *arguments);
+
 /* Brook+'s domainOffset and domainSize: they hold for this thread's next call of the kernel. */
 BRT_API void brt_set_next_offset(const brt_kernel *kernel, uint4 offset);
 BRT_API void brt_set_next_size(const brt_kernel *kernel, uint4 size);

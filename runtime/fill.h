@@ -1,0 +1,12 @@
+/* Filling a view from a smaller or larger one, from one element, or with even steps. */
+#ifndef BRT_FILL_H
+#define BRT_FILL_H
+
+#include "storage.h"
+
+/* Samples `from` into `to`, which is of another storage. */
+brt_status brt_resize(const View *to, const View *from);
+
+brt_status brt_fill_view(const View *view, const void *element);
+
+#endif
