@@ -108,7 +108,7 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
     case BRT_PLAN_GROUP_BINS:
         return on_gpu && schedule->shared_bytes <= device->shared_bytes &&
                has_enough_updates(launch);
-    case BRT_PLAN_THREAD_BINS: return !on_gpu && has_enough_updates(launch);
+    case BRT_PLAN_THREAD_BINS: return !on_gpu && !device->is_gpu && has_enough_updates(launch);
     default: return false;
     }
 }

@@ -55,6 +55,7 @@ struct brt_device {
     uint64_t last_launch, marked;
     Marker markers[MARKERS];
     unsigned next_marker;
+    uint64_t plans_made;
     unsigned unflushed, flushes; /* launches; and flushes since the last wait */
 
     Buffer pool[POOL_SIZE]; /* oldest first */

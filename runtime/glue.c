@@ -174,7 +174,7 @@ char *brt_glue(const Chain *chain, bool on_gpu, brt_schedule *schedule)
     write_feed(&w, "ONE", 1);
     if (!chain->pass.kernel)
         fprintf(w.out, "#define BRT_WIDTH %u\n#define BRT_SPAN %s\n", schedule->block[0],
-                on_gpu ? "BRT_WIDTH" : "chunk_x");
+                on_gpu ? "BRT_WIDTH" : "n.chunk_x");
     fputs(brt_glue_source, w.out);
     fputs(schedule->source, w.out);
     bool failed = ferror(w.out);

@@ -12,11 +12,14 @@ typedef uint16 brt_bytes64;
 #define BRT_CLEAR(n, tile, stream, i) ((brt_bytes##n *)(tile))[i] = 0;
 
 #ifdef BRT_SPAN
-kernel void fused(long start_x, long end_x, long chunk_x BRT_FED_ARGUMENTS)
+struct fused {
+    long start_x, end_x, chunk_x;
+};
+kernel void fused(const struct fused n BRT_FED_ARGUMENTS)
 {
     BRT_DECLARE_TILES
-    long x = start_x + (long)get_global_id(0) * BRT_SPAN;
-    const long end = min(x + BRT_SPAN, end_x);
+    long x = n.start_x + (long)get_global_id(0) * BRT_SPAN;
+    const long end = min(x + BRT_SPAN, n.end_x);
     for (; x + BRT_WIDTH <= end; x += BRT_WIDTH)
         BRT_FEED_TILE(x);
 #pragma unroll 1

@@ -2,7 +2,6 @@
    work-item back into positions. */
 #include "slices.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -105,13 +104,12 @@ static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid
  */
 static void plan_bins(Launch *launch, const Variant *variant, Grid *grid)
 {
-    enum { GROUPS_PER_UNIT = 4, LOOPING_GROUPS_PER_UNIT = 64 };
+    enum { GROUPS_PER_UNIT = 6, LOOPING_GROUPS_PER_UNIT = 64 };
     int64_t instances = brt_volume(grid->count), chunk = chunk_of(launch, instances);
     if (variant->schedule->plan == BRT_PLAN_GROUP_BINS) {
-        int64_t groups = (int64_t)launch->device->units * (launch->kernel->traits & BRT_TRAIT_LOOPS
-                                                               ? LOOPING_GROUPS_PER_UNIT
-                                                           : getenv("G") ? atoi(getenv("G"))
-                                                                         : GROUPS_PER_UNIT);
+        int64_t groups =
+            (int64_t)launch->device->units *
+            (launch->kernel->traits & BRT_TRAIT_LOOPS ? LOOPING_GROUPS_PER_UNIT : GROUPS_PER_UNIT);
         int64_t round =
             (int64_t)(grid->local[0] = group_size(variant)) * variant->schedule->block[0];
         chunk =
@@ -198,54 +196,6 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     return BRT_OK;
 }
 
-Word brt_buffer_word(cl_mem memory)
-{
-    Word word = {0};
-    memcpy(&word.value, &memory, sizeof(cl_mem));
-    return word;
-}
-
-int64_t brt_slot_value(const Launch *launch, brt_slot slot)
-{
-    const Binding *binding = &launch->bindings[slot.parameter];
-    int64_t word = 0;
-    switch (slot.kind) {
-    case BRT_SLOT_BUFFER: return brt_buffer_word(binding->view.storage->buffer.memory).value;
-    case BRT_SLOT_FAULTS: return brt_buffer_word(launch->device->faults).value;
-    case BRT_SLOT_VALUE:
-        memcpy(&word, (const char *)binding->value + slot.index, slot.size);
-        return word;
-    case BRT_SLOT_FAULT_INDEX:
-        return launch->watch ? (int64_t)(launch->watch - 1) * BRT_FAULT_WORDS : 0;
-    case BRT_SLOT_OFFSET: return binding->view.offset;
-    case BRT_SLOT_STRIDE: return binding->view.stride[slot.index];
-    case BRT_SLOT_EXTENT: return brt_max(binding->view.extent[slot.index], 1);
-    case BRT_SLOT_UNRESIZED: return binding->unresized[slot.index];
-    default: return launch->geometry[slot.kind][slot.index];
-    }
-}
-
-static brt_status set_arguments(const Launch *launch, Variant *variant)
-{
-    const brt_schedule *schedule = variant->schedule;
-    bool remembers =
-        variant->has_arguments && variant->buffers_gone == launch->device->buffers_gone;
-    variant->has_arguments = false;
-    for (unsigned i = 0; i < schedule->slot_count + launch->fused.count; i++) {
-        Word word = i < schedule->slot_count ? (Word){brt_slot_value(launch, schedule->slots[i]),
-                                                      schedule->slots[i].size}
-                                             : launch->fused.words[i - schedule->slot_count];
-        if (remembers && word.value == variant->arguments[i])
-            continue;
-        variant->arguments[i] = word.value;
-        TRY(OPENCL(clSetKernelArg, variant->kernel, i, word.size ? word.size : sizeof(cl_mem),
-                   &word.value));
-    }
-    variant->has_arguments = true;
-    variant->buffers_gone = launch->device->buffers_gone;
-    return BRT_OK;
-}
-
 /* Sets START and END to the largest box of at most `budget` work-groups that begins with group
    number `first`, and returns how many it holds. */
 static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t budget,
@@ -303,29 +253,44 @@ brt_status brt_enqueue(Launch *launch, const brt_schedule *schedule)
     return brt_enqueue_variant(launch, variant);
 }
 
-brt_status brt_enqueue_variant(Launch *launch, Variant *variant)
+static brt_status enqueue_box(const Launch *launch, Variant *variant, bool is_repeat,
+                              bool continues)
+{
+    TRY(brt_set_arguments(launch, variant, is_repeat));
+    return OPENCL(clEnqueueNDRangeKernel, launch->device->queue, variant->kernel, 3, NULL,
+                  variant->global, variant->local, 0, NULL,
+                  brt_time_launch(launch, variant, continues));
+}
+
+static brt_status enqueue_grid(Launch *launch, Variant *variant)
 {
     Grid grid;
     Slicer slicer;
-    cl_command_queue queue = launch->device->queue;
+    variant->last_plan = 0;
     TRY(plan_grid(launch, variant, &grid));
-    if (can_fault(launch, variant->schedule))
-        TRY(brt_watch(launch));
-    brt_log_launch(launch, variant);
-
-    int64_t groups = 1,
+    memcpy(variant->local, grid.local, sizeof grid.local);
+    int64_t groups = 1, taken = 0,
             most = MOST_WORK_ITEMS / (int64_t)(grid.local[0] * grid.local[1] * grid.local[2]);
     for (int d = 0; d < BRT_MAX_RANK; d++)
         groups *= brt_divide_up(grid.count[d], grid.cover[d]);
     TRY(brt_begin_slices(&slicer, launch, variant, groups));
     while (slicer.done < groups) {
-        size_t global[3];
-        int64_t taken = take_box(launch, &grid, slicer.done, brt_min(slicer.budget, most), global);
-        TRY(set_arguments(launch, variant));
-        TRY(OPENCL(clEnqueueNDRangeKernel, queue, variant->kernel, 3, NULL, global, grid.local, 0,
-                   NULL, brt_time_launch(launch, variant, slicer.done > 0)));
+        taken = take_box(launch, &grid, slicer.done, brt_min(slicer.budget, most), variant->global);
+        TRY(enqueue_box(launch, variant, false, slicer.done > 0));
         TRY(brt_end_slice(&slicer, taken));
     }
+    variant->last_plan = taken == groups && slicer.length == 0 && !launch->watch ? launch->plan : 0;
+    return BRT_OK;
+}
+
+brt_status brt_enqueue_variant(Launch *launch, Variant *variant)
+{
+    if (can_fault(launch, variant->schedule))
+        TRY(brt_watch(launch));
+    brt_log_launch(launch, variant);
+    bool is_repeat = launch->plan && launch->plan == variant->last_plan && variant->has_arguments &&
+                     !launch->watch && brt_slice_length(launch) == 0;
+    TRY(is_repeat ? enqueue_box(launch, variant, true, false) : enqueue_grid(launch, variant));
     /* Even without outputs, there is something to wait for. */
     launch->device->last_launch = ++launch->device->issued;
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++)

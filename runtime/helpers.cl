@@ -77,7 +77,10 @@ kernel void iterate(long first, long count, global float *to, long offset, long4
     const float length = extent.x;
     to += row_at(run.start, offset, stride) * width;
     if (width == 1) {
-        for (long x = run.start.x; x < run.end; x += cut.y)
+        long x = run.start.x;
+        for (; cut.y == 1 && x + 8 <= min(run.end, (long)INT_MAX); x += 8)
+            vstore8(start.x + convert_float8((int)x + (int8)(0, 1, 2, 3, 4, 5, 6, 7)) * range.x / length, 0, to + x);
+        for (; x < run.end; x += cut.y)
             to[x] = start.x + (float)x * range.x / length;
         return;
     }
@@ -94,7 +97,8 @@ kernel void iterate(long first, long count, global float *to, long offset, long4
 }
 
 /* The stream operators. helpers.c defines the scalars' numbers. */
-#define NEAREST(value) ((value) > 0 ? convert_long_sat(floor(value) + ((value) - floor(value) >= 0.5f)) : 0)
+#define NEAREST(value) ((value) > 0x1p62f ? LONG_MAX : (value) > 0 ? (long)(value) + ((value) - (long)(value) >= 0.5f) : 0)
+#define EACH_OF_RUN for (long i = number * run; i < min(number * run + run, length); i++)
 
 long nearest_integer(const global void *data, long at, int scalar)
 {
@@ -118,23 +122,24 @@ long nearest_integer(const global void *data, long at, int scalar)
 }
 
 /* The element that each index names; with a shift, followed by the index's own number. */
-kernel void locate(long first, long count, global ulong *keys, const global uchar *indices, int scalar, long width,
-                   long4 extent, int shift)
+kernel void locate(long first, long count, global ulong *restrict keys, long length, long run, const global uchar *indices,
+                   int scalar, long width, long4 extent, int shift)
 {
     NUMBER_OR_RETURN;
     const long sizes[] = {extent.x, extent.y, extent.z, extent.w};
-    ulong element = 0;
+    EACH_OF_RUN {
+        ulong element = 0;
 #pragma unroll
-    for (int d = 3; d >= 0; d--)
-        if (d < width)
-            element = element * sizes[d] + clamp(nearest_integer(indices, number * width + d, scalar), 0L, sizes[d] - 1);
-    keys[number] = shift ? element << shift | number : element;
+        for (int d = 3; d >= 0; d--)
+            if (d < width)
+                element = element * sizes[d] + clamp(nearest_integer(indices, i * width + d, scalar), 0L, sizes[d] - 1);
+        keys[i] = shift ? element << shift | i : element;
+    }
 }
 
 /* One pass of a stable radix sort. Counts are laid out by digit and then by run, so a scan of them
    says where each run's keys of each digit go. */
 #define MOST_DIGITS 256
-#define EACH_KEY for (long i = number * run; i < min(number * run + run, length); i++)
 
 kernel void count_digits(long first, long count, global long *counts, const global ulong *keys, long length, long run,
                          int shift, int digits)
@@ -143,7 +148,7 @@ kernel void count_digits(long first, long count, global long *counts, const glob
     int seen[MOST_DIGITS];
     for (int digit = 0; digit < digits; digit++)
         seen[digit] = 0;
-    EACH_KEY
+    EACH_OF_RUN
         seen[keys[i] >> shift & (digits - 1)]++;
     for (int digit = 0; digit < digits; digit++)
         counts[digit * count + number] = seen[digit];
@@ -156,7 +161,7 @@ kernel void move_keys(long first, long count, const global long *starts, const g
     long next[MOST_DIGITS];
     for (int digit = 0; digit < digits; digit++)
         next[digit] = starts[digit * count + number];
-    EACH_KEY
+    EACH_OF_RUN
         moved[next[keys[i] >> shift & (digits - 1)]++] = keys[i];
 }
 

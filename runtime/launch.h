@@ -37,10 +37,12 @@ typedef struct {
     uint64_t suspects; /* of its inputs, and its own watch */
     unsigned watch;    /* one more than its index; 0 if it has none */
     FusedArguments fused;
+    uint64_t plan; /* launches with the same number differ only in buffers and constants; or 0 */
 } Launch;
 
 /* A schedule built for one device and one set of flags. */
 typedef struct Variant Variant;
+typedef struct Memo Memo;
 struct Variant {
     Variant *next;
     const brt_device *device;
@@ -50,9 +52,13 @@ struct Variant {
     size_t max_group;
     double build_seconds;
     const char *fused_name;
+    Memo *memo;
+    uint64_t last_plan; /* if that took one OpenCL launch, of these sizes */
+    size_t global[3], local[3];
     uint64_t timed_signature; /* of the launch that took `seconds_per_group` */
     double seconds_per_group;
     bool has_arguments;
+    unsigned size_count;   /* the packed slots come first */
     uint64_t buffers_gone; /* by then; a new buffer may have the address of one that has gone */
     int64_t arguments[];   /* as last set, to save setting them again */
 };
@@ -151,16 +157,19 @@ const brt_schedule *brt_choose_schedule(Launch *launch);
 
 /* Of the binned arrays that are small enough. Clearing and emptying bins costs a chunk about as
    much as a few instances for each. */
-enum { INSTANCES_PER_BIN = 4 };
+enum { INSTANCES_PER_BIN = 8 };
 int64_t brt_bin_count(const Launch *launch);
 
 /* ranges.c. May set BRT_FLAG_INSIDE, and may switch to the tuned kernel. */
 brt_status brt_check_ranges(Launch *launch);
 bool brt_is_gather(const brt_kernel *kernel, const brt_site *site);
 
-/* grid.c. A slot's value is in the first bytes of the word. */
+/* arguments.c. A slot's value is in the first bytes of the word. */
 int64_t brt_slot_value(const Launch *launch, brt_slot slot);
 Word brt_buffer_word(cl_mem memory);
+brt_status brt_set_arguments(const Launch *launch, Variant *variant, bool has_same_sizes);
+
+/* grid.c */
 bool brt_is_flat(const Launch *launch);
 const brt_schedule *brt_find_schedule(const brt_kernel *kernel, brt_plan plan);
 
@@ -179,8 +188,15 @@ brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, 
 brt_status brt_new_variant(brt_device *device, const char *prelude, const brt_schedule *schedule,
                            unsigned flags, unsigned more_arguments, Variant **made);
 
+Variant *brt_variants_of(const brt_kernel *kernel);
+
 /* Positive while its calls are worth keeping in the backlog. The kernel must have a variant. */
 atomic_int *brt_trust(const brt_kernel *kernel);
+
+/* memo.c, for calls without a domain. `offsets` are those of the views before they were planned. */
+Variant *brt_recall_plan(Launch *launch);
+void brt_remember_plan(Launch *planned, const brt_kernel *called, const int64_t *offsets,
+                       Variant *variant);
 
 /* report.c */
 void brt_log_launch(const Launch *launch, const Variant *variant);

@@ -4,17 +4,18 @@ libbrook_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -pthread
 libbrook_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:0 -no-undefined
 libbrook_la_LIBADD = -lOpenCL -lm
 libbrook_la_SOURCES = \
-    common/range.c common/range.h runtime/backlog.c runtime/backlog.h runtime/bind.c \
-    runtime/calls.h runtime/catch_up.c runtime/choice.c runtime/clock.h runtime/device.c \
-    runtime/device.h runtime/domain.c runtime/error.c runtime/error.h runtime/fill.c \
-    runtime/fill.h runtime/fusion.c runtime/glue.c runtime/glue.h runtime/grid.c \
+    common/range.c common/range.h runtime/arguments.c runtime/backlog.c runtime/backlog.h \
+    runtime/bind.c runtime/calls.h runtime/catch_up.c runtime/choice.c runtime/clock.h \
+    runtime/device.c runtime/device.h runtime/domain.c runtime/error.c runtime/error.h \
+    runtime/fill.c runtime/fill.h runtime/fusion.c runtime/glue.c runtime/glue.h runtime/grid.c \
     runtime/helpers.c runtime/helpers.h runtime/interop.c runtime/launch.c runtime/launch.h \
-    runtime/map.c runtime/markers.c runtime/needs.c runtime/operators.c runtime/pool.c \
-    runtime/print.c runtime/profile.c runtime/profile.h runtime/program.c runtime/push.c \
-    runtime/ranges.c runtime/reduce.c runtime/reduce.h runtime/report.c runtime/scan.c \
-    runtime/settings.c runtime/settings.h runtime/settle.c runtime/slices.c runtime/slices.h \
-    runtime/staging.c runtime/staging.h runtime/storage.c runtime/storage.h runtime/stream.c \
-    runtime/stream.h runtime/timer.c runtime/timer.h runtime/transfer.c runtime/transfer.h
+    runtime/map.c runtime/markers.c runtime/memo.c runtime/needs.c runtime/operators.c \
+    runtime/pool.c runtime/print.c runtime/profile.c runtime/profile.h runtime/program.c \
+    runtime/push.c runtime/ranges.c runtime/reduce.c runtime/reduce.h runtime/report.c \
+    runtime/scan.c runtime/settings.c runtime/settings.h runtime/settle.c runtime/slices.c \
+    runtime/slices.h runtime/staging.c runtime/staging.h runtime/storage.c runtime/storage.h \
+    runtime/stream.c runtime/stream.h runtime/timer.c runtime/timer.h runtime/transfer.c \
+    runtime/transfer.h
 nodist_libbrook_la_SOURCES = runtime/helpers_source.c runtime/glue_source.c
 
 brookincludedir = $(includedir)/brook

@@ -35,9 +35,8 @@ static void merge_dimensions(Launch *launch)
     }
 }
 
-brt_status brt_plan_map(Launch *launch, const brt_domain *domain, Variant **variant)
+static brt_status plan_afresh(Launch *launch, const brt_domain *domain, Variant **variant)
 {
-    *variant = NULL;
     TRY(brt_find_domain(launch, domain));
     if (!brt_volume(launch->geometry[BRT_SLOT_COUNT]))
         return BRT_OK;
@@ -49,6 +48,20 @@ brt_status brt_plan_map(Launch *launch, const brt_domain *domain, Variant **vari
     if (!(launch->kernel->traits & BRT_TRAIT_POSITION) && !launch->kernel->group[0])
         merge_dimensions(launch);
     return brt_find_variant(launch, brt_choose_schedule(launch), variant);
+}
+
+brt_status brt_plan_map(Launch *launch, const brt_domain *domain, Variant **variant)
+{
+    const brt_kernel *called = launch->kernel;
+    if ((*variant = domain ? NULL : brt_recall_plan(launch)))
+        return brt_require_good_inputs(launch);
+    int64_t offsets[called->parameter_count + 1];
+    for (unsigned i = 0; i < called->parameter_count; i++)
+        offsets[i] = launch->bindings[i].view.offset;
+    TRY(plan_afresh(launch, domain, variant));
+    if (*variant && !domain)
+        brt_remember_plan(launch, called, offsets, *variant);
+    return BRT_OK;
 }
 
 brt_status brt_start_map(Launch *launch, Variant *variant)

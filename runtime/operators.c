@@ -8,6 +8,8 @@
 /* The parameters of an apply kernel. */
 enum { STARTS, ORDER, VALUES, TARGET, PARTNER_MASK, PARAMETER_COUNT };
 
+enum { CPU_RUN = 1 << 16 };
+
 typedef struct {
     bool is_gather;
     const View *paired, *index, *source; /* `paired` has the index's shape */
@@ -33,26 +35,29 @@ static brt_status locate(Operation *op, Storage *keys)
 {
     brt_type type = op->index->storage->type;
     int32_t scalar = (int32_t)BRT_SCALAR_OF(type);
-    int64_t width = (int64_t)brt_width_of(type);
+    int64_t width = (int64_t)brt_width_of(type),
+            run = keys->device->runs_gpu_schedules ? 1 : CPU_RUN;
     op->indices.view = *op->index;
     if (!brt_is_whole(op->index))
         TRY(brt_bind_copy(&op->indices));
     TRY(brt_materialize(op->indices.view.storage, false));
     const Argument arguments[] = {BUFFER(keys),
+                                  ARGUMENT(keys->length),
+                                  ARGUMENT(run),
                                   BUFFER(op->indices.view.storage),
                                   ARGUMENT(scalar),
                                   ARGUMENT(width),
                                   ARGUMENT(op->source->extent),
                                   ARGUMENT(op->shift),
                                   {0}};
-    return brt_run_helper(keys->device, HELPER_locate, keys->length, arguments);
+    return brt_run_helper(keys->device, HELPER_locate, brt_divide_up(keys->length, run), arguments);
 }
 
 static brt_status sort_by_element(Operation *op, Binding *keys, int64_t elements)
 {
     brt_device *device = keys->scratch->device;
     const int32_t digit_bits = device->runs_gpu_schedules ? 4 : 8, digits = 1 << digit_bits;
-    const int64_t run = device->runs_gpu_schedules ? 32 : 1 << 16, length = keys->scratch->length,
+    const int64_t run = device->runs_gpu_schedules ? 32 : CPU_RUN, length = keys->scratch->length,
                   runs = brt_divide_up(length, run);
     TRY(bind_list(device, &op->spare, length));
     TRY(bind_list(device, &op->counts, runs * digits));
@@ -88,7 +93,7 @@ static brt_status list_partners(Launch *launch, Operation *op, int64_t positions
         starts->view = order->view;
         return BRT_OK;
     }
-    const int64_t run = device->runs_gpu_schedules ? 4 : 1 << 14, bounds = targets + 1;
+    const int64_t run = device->runs_gpu_schedules ? 4 : CPU_RUN, bounds = targets + 1;
     TRY(sort_by_element(op, order, targets));
     TRY(bind_list(device, starts, bounds));
     const Argument arguments[] = {BUFFER(starts->scratch),
@@ -101,19 +106,20 @@ static brt_status list_partners(Launch *launch, Operation *op, int64_t positions
     return brt_run_helper(device, HELPER_find_starts, brt_divide_up(bounds, run), arguments);
 }
 
-static brt_status bind_flat_copy(Binding *binding, const View *view)
+static brt_status bind_flat(Binding *binding, const View *view, bool is_aliased)
 {
     binding->view = *view;
-    TRY(brt_bind_copy(binding));
-    binding->view =
-        brt_dense_view(binding->scratch, 1, (int64_t[]){binding->scratch->length, 1, 1, 1});
+    if (is_aliased || !brt_is_dense(view))
+        TRY(brt_bind_copy(binding));
+    brt_reshape(&binding->view, (int64_t[]){brt_volume(view->extent), 1, 1, 1});
+    binding->view.rank = 1;
     return BRT_OK;
 }
 
 static brt_status copy_back(const View *view, const Binding *binding)
 {
     View copy = brt_dense_view(binding->scratch, view->rank, view->extent);
-    return brt_copy_view(view, &copy);
+    return binding->scratch ? brt_copy_view(view, &copy) : BRT_OK;
 }
 
 static brt_status apply(Launch *launch, Operation *op)
@@ -133,8 +139,8 @@ static brt_status apply(Launch *launch, Operation *op)
     op->shift = op->is_gather ? bits_below(positions) : 0;
     const int64_t partner_mask = op->is_gather ? ((int64_t)1 << op->shift) - 1 : -1;
     TRY(list_partners(launch, op, positions, targets));
-    TRY(bind_flat_copy(&launch->bindings[VALUES], values));
-    TRY(bind_flat_copy(&launch->bindings[TARGET], target));
+    TRY(bind_flat(&launch->bindings[VALUES], values, values->storage == target->storage));
+    TRY(bind_flat(&launch->bindings[TARGET], target, values->storage == target->storage));
     launch->bindings[PARTNER_MASK].value = &partner_mask;
     brt_status status = brt_run_map(launch, NULL);
     launch->bindings[PARTNER_MASK].value = NULL;

@@ -36,6 +36,12 @@ bool brt_first_time(const brt_kernel *kernel, Topic topic)
     return !state || !(atomic_fetch_or(&state->topics, 1U << topic) >> topic & 1);
 }
 
+Variant *brt_variants_of(const brt_kernel *kernel)
+{
+    brt_kernel_state *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE);
+    return state ? atomic_load(&state->variants) : NULL;
+}
+
 atomic_int *brt_trust(const brt_kernel *kernel)
 {
     return &__atomic_load_n(kernel->state, __ATOMIC_ACQUIRE)->trust;

@@ -133,13 +133,6 @@ static bool is_aligned(const Launch *pass, const brt_schedule *schedule)
              pass->geometry[BRT_SLOT_BLOCK][0] % width == 0));
 }
 
-void brt_reshape(View *view, const int64_t extent[BRT_MAX_RANK])
-{
-    int64_t offset = view->offset;
-    *view = brt_dense_view(view->storage, BRT_MAX_RANK, extent);
-    view->offset = offset;
-}
-
 unsigned brt_index_of_role(const brt_kernel *kernel, brt_role role)
 {
     unsigned index = 0;

@@ -12,9 +12,6 @@ void brt_take_input_shape(Launch *launch);
 /* Checks the inputs, and stands dense copies in where need be. */
 brt_status brt_prepare_dense_inputs(Launch *launch);
 
-/* Gives a dense view other extents. */
-void brt_reshape(View *view, const int64_t extent[BRT_MAX_RANK]);
-
 /* The schedule that shares rows of that length out, if there is one, and its team's size. */
 const brt_schedule *brt_plan_rows(Launch *pass, int64_t row, bool is_alone);
 

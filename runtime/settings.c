@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -80,6 +81,10 @@ static void read_settings(void)
 const Settings *brt_settings(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_settings);
+    static atomic_bool is_read; /* every launch asks several times */
+    if (!atomic_load_explicit(&is_read, memory_order_acquire)) {
+        pthread_once(&once, read_settings);
+        atomic_store_explicit(&is_read, true, memory_order_release);
+    }
     return &settings;
 }

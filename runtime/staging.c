@@ -14,6 +14,7 @@
 enum {
     MAX_WORKERS = 8,
     SLOT_BYTES = 2 << 20,
+    TINY_BYTES = 2048,
     DIRECT_BYTES = 256 << 10, /* below this the driver's own copy is quicker */
     UNCACHED_BYTES = 32 << 20,
     UNCACHED_RUN = 1024,
@@ -31,7 +32,7 @@ typedef struct {
 } Lane;
 
 struct Staging {
-    Lane lanes[MAX_WORKERS];
+    Lane lanes[MAX_WORKERS], tiny;
 };
 
 typedef struct {
@@ -188,9 +189,10 @@ static brt_status run_workers(Job *job, unsigned count)
     return BRT_OK;
 }
 
-static brt_status pin_lane(brt_device *device, cl_command_queue queue, Lane *lane)
+static brt_status pin_lane(brt_device *device, cl_command_queue queue, Lane *lane,
+                           size_t slot_bytes)
 {
-    const size_t bytes = (size_t)2 * SLOT_BYTES;
+    const size_t bytes = 2 * slot_bytes;
     cl_int code = CL_SUCCESS;
     if (lane->slots[0].host)
         return BRT_OK;
@@ -201,17 +203,15 @@ static brt_status pin_lane(brt_device *device, cl_command_queue queue, Lane *lan
                                     bytes, 0, NULL, NULL, &code);
     TRY(brt_check_opencl(code, "clEnqueueMapBuffer"));
     lane->slots[0].host = host;
-    lane->slots[1].host = host + SLOT_BYTES;
+    lane->slots[1].host = host + slot_bytes;
     return BRT_OK;
 }
 
 static brt_status transfer_pinned(Job *job, unsigned workers)
 {
     brt_device *device = job->device;
-    if (!device->staging && !(device->staging = calloc(1, sizeof *device->staging)))
-        return brt_out_of_memory();
     for (unsigned i = 0; i < workers; i++)
-        TRY(pin_lane(device, job->transfer.queue, &device->staging->lanes[i]));
+        TRY(pin_lane(device, job->transfer.queue, &device->staging->lanes[i], SLOT_BYTES));
     return run_workers(job, workers);
 }
 
@@ -229,9 +229,26 @@ static brt_status transfer_mapped(Job *job, unsigned workers)
     return OPENCL(clEnqueueUnmapMemObject, queue, transfer.memory, job->mapped, 0, NULL, NULL);
 }
 
+/* A reduction's result comes a few microseconds sooner this way than by a blocking read. */
+static brt_status download_tiny(brt_device *device, Transfer transfer)
+{
+    Lane *lane = &device->staging->tiny;
+    TRY(pin_lane(device, transfer.queue, lane, TINY_BYTES));
+    TRY(OPENCL(clEnqueueReadBuffer, transfer.queue, transfer.memory, CL_FALSE, transfer.offset,
+               transfer.bytes, lane->slots[0].host, 0, NULL, NULL));
+    TRY(OPENCL(clFinish, transfer.queue));
+    memcpy(transfer.host, lane->slots[0].host, transfer.bytes);
+    return BRT_OK;
+}
+
 brt_status brt_transfer(brt_device *device, Transfer transfer)
 {
-    if (transfer.bytes < DIRECT_BYTES && !transfer.pitch && !(getenv("P") && !transfer.is_upload))
+    if (!device->staging && !(device->staging = calloc(1, sizeof *device->staging)))
+        return brt_out_of_memory();
+    if (transfer.bytes <= TINY_BYTES && !transfer.is_upload && !transfer.pitch &&
+        !device->shares_host_memory)
+        return download_tiny(device, transfer);
+    if (transfer.bytes < DIRECT_BYTES && !transfer.pitch)
         return transfer.is_upload
                    ? OPENCL(clEnqueueWriteBuffer, transfer.queue, transfer.memory, CL_TRUE,
                             transfer.offset, transfer.bytes, transfer.host, 0, NULL, NULL)

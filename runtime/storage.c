@@ -61,6 +61,13 @@ View brt_dense_view(Storage *storage, unsigned rank, const int64_t extent[BRT_MA
     return view;
 }
 
+void brt_reshape(View *view, const int64_t extent[BRT_MAX_RANK])
+{
+    int64_t offset = view->offset;
+    *view = brt_dense_view(view->storage, BRT_MAX_RANK, extent);
+    view->offset = offset;
+}
+
 ShapeText brt_shape_text(unsigned rank, const int64_t extent[BRT_MAX_RANK])
 {
     ShapeText shape = {""};

@@ -40,6 +40,9 @@ void brt_release_storage(Storage *storage);
 
 View brt_dense_view(Storage *storage, unsigned rank, const int64_t extent[BRT_MAX_RANK]);
 
+/* Gives a dense view other extents. */
+void brt_reshape(View *view, const int64_t extent[BRT_MAX_RANK]);
+
 /* New storage, with a buffer of unknown contents. Release `view->storage`, even after a failure. */
 brt_status brt_new_scratch(brt_device *device, brt_type type, unsigned rank,
                            const int64_t extent[BRT_MAX_RANK], View *view);

@@ -22,8 +22,10 @@ struct Timer {
 
 static void restart(Timer *timer)
 {
-    atomic_fetch_add(&timer->restarts, 1);
-    atomic_store(&timer->is_wanted, true);
+    /* The device's lock keeps writers apart, and the exchange publishes both. */
+    atomic_store_explicit(&timer->restarts, atomic_load(&timer->restarts) + 1,
+                          memory_order_relaxed);
+    atomic_store_explicit(&timer->is_wanted, true, memory_order_relaxed);
     if (!atomic_exchange(&timer->is_awake, true))
         sem_post(&timer->alarm);
 }
@@ -56,7 +58,7 @@ static void *watch(void *context)
             seen = atomic_load(&timer->restarts);
             nanosleep(&(struct timespec){0, QUIET_NANOSECONDS}, NULL);
         } while (seen != atomic_load(&timer->restarts));
-        atomic_store(&timer->is_awake, false);
+        atomic_exchange(&timer->is_awake, false);
         if (!atomic_load(&timer->is_wanted))
             continue;
         brt_lock(timer->device);
@@ -98,7 +100,7 @@ void brt_submit(brt_device *device)
         flush(device);
     if (!device->unflushed && !brt_has_fresh_calls(device)) {
         if (device->timer)
-            atomic_store(&device->timer->is_wanted, false);
+            atomic_store_explicit(&device->timer->is_wanted, false, memory_order_relaxed);
     } else if (device->timer || (device->timer = new_timer(device))) {
         restart(device->timer);
     } else {

@@ -133,7 +133,7 @@ BRT_INLINE float16 brt_log16(float16 x)
 /* Records the launch's first access out of range: its site, instance and subscripts. */
 #define BRT_FAULT(site, details)                                                                   \
     do {                                                                                           \
-        global long *brt_record = faults + fault_index;                                            \
+        global long *brt_record = faults + n.fault_index;                                          \
         if (*(volatile global int *)brt_record == 0 &&                                             \
             atomic_cmpxchg((volatile global int *)brt_record, 0, site + 1) == 0)                   \
             vstore8(details, 0, brt_record + 1);                                                   \

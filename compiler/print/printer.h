@@ -27,6 +27,8 @@ typedef struct {
     VEC(Pointer) pointers;
     Map names;
     unsigned next_number, depth;
+    Text arguments, sizes; /* of the signature: its list, and the members of its struct */
+    bool is_piece;
     bool is_fed; /* by fused calls, for which the runtime defines macros */
 } Printer;
 

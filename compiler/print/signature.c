@@ -49,14 +49,21 @@ Scalar pointee_of(const Memory *memory)
                                            : UCHAR;
 }
 
-static void add_argument(Printer *p, brt_slot slot, const char *type, const char *name)
+/* Returns how the body names it. */
+static const char *add_argument(Printer *p, brt_slot slot, const char *type, const char *name)
 {
     enum { LINE_WIDTH = 80 };
-    const char *line = strrchr(p->out->data, '\n');
-    bool is_first = !p->result->slots.count;
-    bool breaks = is_first || slot.kind == BRT_SLOT_BUFFER || strlen(line) > LINE_WIDTH;
-    text_printf(p->out, "%s%s%s%s", is_first ? "" : ",", breaks ? "\n    " : " ", type, name);
+    bool is_packed = !p->is_piece && brt_is_packed(slot);
+    Text *list = is_packed ? &p->sizes : &p->arguments;
+    bool breaks = !list->length || slot.kind == BRT_SLOT_BUFFER ||
+                  strlen(strrchr(list->data, '\n')) > LINE_WIDTH;
+    text_printf(list, "%s%s%s%s", list->length ? "," : "",
+                !breaks                      ? " "
+                : is_packed && !list->length ? "\n    long "
+                                             : "\n    ",
+                is_packed ? "" : type, name);
     vec_push(p->arena, p->result->slots, slot);
+    return is_packed ? string_printf(p->arena, "n.%s", name) : name;
 }
 
 static const char *uniform_name(Printer *p, brt_slot slot)
@@ -87,8 +94,9 @@ static void add_uniforms(Printer *p, const Routine *routine, int parameter)
         if (leaf->opcode != IR_UNIFORM ||
             parameter != (leaf->slot.kind < BRT_SLOT_BUFFER ? -1 : leaf->slot.parameter))
             continue;
-        const char *name = p->usage[leaf->id].name = argument_name(p, uniform_name(p, leaf->slot));
-        add_argument(p, leaf->slot, string_printf(p->arena, "%s ", scalar_name(leaf->type)), name);
+        p->usage[leaf->id].name =
+            add_argument(p, leaf->slot, string_printf(p->arena, "%s ", scalar_name(leaf->type)),
+                         argument_name(p, uniform_name(p, leaf->slot)));
     }
 }
 
@@ -105,7 +113,8 @@ static void add_stream(Printer *p, Pointer *pointer, Text *prologue)
                                scalar_name(pointee_of(memory)),
                                memory->guard == GUARD_CLAMP ? "restrict " : ""),
                  pointer->name);
-    add_argument(p, (brt_slot){BRT_SLOT_OFFSET, sizeof(int64_t), parameter, 0}, "long ", offset);
+    offset = add_argument(p, (brt_slot){BRT_SLOT_OFFSET, sizeof(int64_t), parameter, 0}, "long ",
+                          offset);
     unsigned scale = memory->element->size / scalar_size(pointee_of(memory));
     text_printf(prologue, "    %s += %s", pointer->name, offset);
     text_printf(prologue, scale > 1 ? " * %u;\n" : ";\n", scale);
@@ -176,15 +185,28 @@ static void collect_pointer(void *context, Value *value)
         vec_push(p->arena, p->pointers, (Pointer){value->memory, ""});
 }
 
+static void print_head(Printer *p, const Schedule *schedule)
+{
+    const char *entry = p->result->entry;
+    if (p->sizes.length)
+        text_printf(p->out, "struct %s {%s;\n};\n", entry, p->sizes.data);
+    if (schedule->plan == BRT_PLAN_STAGED)
+        text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", BRT_WORK_GROUP);
+    text_printf(p->out, "%s void %s(", p->is_piece ? "BRT_INLINE" : "kernel", entry);
+    if (p->sizes.length)
+        text_printf(p->out, "const struct %s n%s", entry, p->arguments.length ? "," : "");
+    text_printf(p->out, "%s%s)\n{\n", p->result->slots.count ? p->arguments.data : "void",
+                p->is_fed ? " BRT_FED_ARGUMENTS" : "");
+}
+
 void print_signature(Printer *p, const Schedule *schedule)
 {
     const Routine *routine = schedule->routine;
     Text prologue = text_new(p->arena);
     ir_walk(routine, collect_pointer, p);
-    if (schedule->plan == BRT_PLAN_STAGED)
-        text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", BRT_WORK_GROUP);
-    text_printf(p->out, "%s void %s(", schedule->plan == BRT_PLAN_PIECE ? "BRT_INLINE" : "kernel",
-                p->result->entry);
+    p->is_piece = schedule->plan == BRT_PLAN_PIECE;
+    p->arguments = text_new(p->arena);
+    p->sizes = text_new(p->arena);
     text_add(&prologue, p->is_fed ? "    BRT_DECLARE_TILES\n" : "");
     add_uniforms(p, routine, -1);
     for (int i = 0; i < (int)p->kernel->parameters.count; i++) {
@@ -199,8 +221,7 @@ void print_signature(Printer *p, const Schedule *schedule)
         add_argument(p, (brt_slot){.kind = BRT_SLOT_FAULT_INDEX, .size = sizeof(int64_t)}, "long ",
                      "fault_index");
     }
-    text_add(p->out, p->is_fed ? " BRT_FED_ARGUMENTS" : "");
-    text_add(p->out, p->result->slots.count ? ")\n{\n" : "void)\n{\n");
+    print_head(p, schedule);
     vec_each (pointer, p->pointers)
         if (pointer->memory->parameter < 0)
             declare_array(p, pointer, p->out);

@@ -1,5 +1,6 @@
-/* Where there is room, each bin has several copies side by side, so that neighbouring instances do
-   not wait for one another even if all their subscripts are equal. */
+/* Each bin has several copies, so that neighbouring instances do not wait for one another even if
+   all their subscripts are equal. On a GPU as many as fit lie side by side, in different banks. On
+   a CPU they are a fixed distance apart, which costs no instruction. */
 #include "schedule/bins.h"
 
 #include "analyse/reduction.h"
@@ -7,7 +8,7 @@
 #include "schedule/memory.h"
 #include "schedule/widener.h"
 
-enum { MOST_BINNED_ARRAYS = 2, GPU_COPIES_LOG2 = 5, CPU_COPIES_LOG2 = 3 };
+enum { MOST_BINNED_ARRAYS = 2, GPU_COPIES_LOG2 = 5, CPU_COPIES_LOG2 = 2, CPU_PADDING = 80 };
 
 /* What an update does to a bin; OPERATOR_COUNT if the order of such updates matters. */
 static Operator operator_of(const Value *update)
@@ -68,6 +69,7 @@ typedef struct {
     const Memory *array, *bins;
     Operator op;
     Value *count, *fits, *copies_log2;
+    Value *bin_step, *copy_step;
 } Bins;
 
 typedef struct {
@@ -90,17 +92,28 @@ static Bins new_bins(Builder *b, const Value *update, bool on_gpu)
         count = ir_exact(b, OP_MUL, count, extent_of(b, array, d));
     Value *fits = ir_binary(b, OP_LE, count, ir_integer(b, LONG, room));
     count = ir_select(b, fits, ir_convert(b, INT, count), ir_integer(b, INT, 0));
-    Value *highest = ir_offset(b, count, -1);
-    Value *spare_log2 =
-        ir_offset(b, ir_math(b, "clz", &highest, 1), -__builtin_clz((unsigned)room - 1));
-    return (Bins){array,
-                  scratch_memory(b, "bins", on_gpu ? SPACE_LOCAL : SPACE_PRIVATE,
-                                 numeric_type(update->type, 1), room),
-                  operator_of(update),
-                  count,
-                  fits,
-                  ir_binary(b, OP_MIN, ir_binary(b, OP_MAX, spare_log2, ir_integer(b, INT, 0)),
-                            ir_integer(b, INT, on_gpu ? GPU_COPIES_LOG2 : CPU_COPIES_LOG2))};
+    Bins bins = {array,
+                 NULL,
+                 operator_of(update),
+                 count,
+                 fits,
+                 ir_integer(b, INT, CPU_COPIES_LOG2),
+                 ir_integer(b, INT, 1),
+                 ir_integer(b, INT, room + CPU_PADDING)};
+    if (on_gpu) {
+        Value *highest = ir_offset(b, count, -1);
+        Value *spare_log2 =
+            ir_offset(b, ir_math(b, "clz", &highest, 1), -__builtin_clz((unsigned)room - 1));
+        bins.copies_log2 =
+            ir_binary(b, OP_MIN, ir_binary(b, OP_MAX, spare_log2, ir_integer(b, INT, 0)),
+                      ir_integer(b, INT, GPU_COPIES_LOG2));
+        bins.copy_step = bins.bin_step;
+        bins.bin_step = ir_exact(b, OP_SHL, bins.copy_step, bins.copies_log2);
+    }
+    bins.bins = scratch_memory(b, "bins", on_gpu ? SPACE_LOCAL : SPACE_PRIVATE,
+                               numeric_type(update->type, 1),
+                               on_gpu ? room : (room + CPU_PADDING) << CPU_COPIES_LOG2);
+    return bins;
 }
 
 static Value *identity_in(Builder *b, const Bins *bins)
@@ -111,7 +124,8 @@ static Value *identity_in(Builder *b, const Bins *bins)
 static Value *place_of(Builder *b, const Bins *bins, Value *bin, Value *copy)
 {
     Value *copies = ir_exact(b, OP_SHL, ir_integer(b, INT, 1), bins->copies_log2);
-    return add_scaled(b, ir_binary(b, OP_AND, copy, ir_offset(b, copies, -1)), bin, copies);
+    return add_scaled(b, ir_exact(b, OP_MUL, bin, bins->bin_step),
+                      ir_binary(b, OP_AND, copy, ir_offset(b, copies, -1)), bins->copy_step);
 }
 
 static Value *read_bin(Builder *b, const Bins *bins, Value *place)
@@ -157,15 +171,6 @@ static Value *divert_update(Widener *w, const Value *update, Value *const subscr
     return ir_integer(w->b, BOOL, false);
 }
 
-static void clear_bins(Builder *b, const Binner *binner, const Bins *bins)
-{
-    CountedLoop loop =
-        ir_for(b, "bin", binner->id, ir_exact(b, OP_SHL, bins->count, bins->copies_log2),
-               ir_integer(b, INT, 1), binner->size);
-    write_vector(b, bins->bins, loop.counter, identity_in(b, bins));
-    ir_end_for(b, loop);
-}
-
 static void add_to_array(Builder *b, const Bins *bins, Value *bin, Value *total)
 {
     const Memory *array = bins->array;
@@ -189,21 +194,44 @@ static void add_to_array(Builder *b, const Bins *bins, Value *bin, Value *total)
     }
 }
 
+typedef struct {
+    CountedLoop bin, copy;
+} Sweep;
+
+static Sweep begin_bins(Builder *b, const Binner *binner, const Bins *bins)
+{
+    return (Sweep){ir_for(b, "bin", binner->id, bins->count, ir_integer(b, INT, 1), binner->size)};
+}
+
+/* Returns the copy's place. Neighbours start at different copies, and so in different banks. */
+static Value *begin_copies(Builder *b, const Binner *binner, const Bins *bins, Sweep *sweep)
+{
+    Value *one = ir_integer(b, INT, 1);
+    sweep->copy = ir_for(b, "copy", ir_integer(b, INT, 0),
+                         ir_exact(b, OP_SHL, one, bins->copies_log2), one, one);
+    return place_of(b, bins, sweep->bin.counter,
+                    ir_exact(b, OP_ADD, sweep->copy.counter, binner->id));
+}
+
+static void clear_bins(Builder *b, const Binner *binner, const Bins *bins)
+{
+    Sweep sweep = begin_bins(b, binner, bins);
+    write_vector(b, bins->bins, begin_copies(b, binner, bins, &sweep), identity_in(b, bins));
+    ir_end_for(b, sweep.copy);
+    ir_end_for(b, sweep.bin);
+}
+
 static void empty_bins(Builder *b, const Binner *binner, const Bins *bins)
 {
-    Value *zero = ir_integer(b, INT, 0), *one = ir_integer(b, INT, 1);
-    CountedLoop each = ir_for(b, "bin", binner->id, bins->count, one, binner->size);
+    Sweep sweep = begin_bins(b, binner, bins);
     Variable *total = ir_variable(b, "total", identity_in(b, bins));
-    CountedLoop copies =
-        ir_for(b, "copy", zero, ir_exact(b, OP_SHL, one, bins->copies_log2), one, one);
-    /* Neighbours start at different copies, and so in different banks. */
-    Value *place = place_of(b, bins, each.counter, ir_exact(b, OP_ADD, copies.counter, binner->id));
-    ir_set(b, total, ir_binary(b, bins->op, ir_get(b, total), read_bin(b, bins, place)));
-    ir_end_for(b, copies);
+    Value *copy = read_bin(b, bins, begin_copies(b, binner, bins, &sweep));
+    ir_set(b, total, ir_binary(b, bins->op, ir_get(b, total), copy));
+    ir_end_for(b, sweep.copy);
     ir_if(b, ir_binary(b, OP_NE, ir_get(b, total), identity_in(b, bins)));
-    add_to_array(b, bins, each.counter, ir_get(b, total));
+    add_to_array(b, bins, sweep.bin.counter, ir_get(b, total));
     ir_end_if(b);
-    ir_end_for(b, each);
+    ir_end_for(b, sweep.bin);
 }
 
 Routine *grid_of_bins(Arena *arena, const Kernel *kernel, Instance instance, Tile tile, bool on_gpu)

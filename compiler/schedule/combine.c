@@ -23,11 +23,13 @@ static Value *beats(Builder *b, Operator op, Value *challenger, Value *holder)
 static Value *later_wins(Builder *b, Selection selection, Values earlier, Values later)
 {
     Value *first = earlier.items[selection.key], *second = later.items[selection.key];
-    Value *wins_tie = selection.rank ? ir_binary(b, OP_LT, later.items[selection.rank],
-                                                 earlier.items[selection.rank])
-                                     : ir_integer(b, BOOL, selection.last_wins);
-    return ir_select(b, wins_tie, ir_not(b, beats(b, selection.op, first, second)),
-                     beats(b, selection.op, second, first));
+    Value *wins = beats(b, selection.op, second, first),
+          *holds = ir_not(b, beats(b, selection.op, first, second));
+    if (!selection.rank)
+        return selection.last_wins ? holds : wins;
+    Value *wins_tie =
+        ir_binary(b, OP_LT, later.items[selection.rank], earlier.items[selection.rank]);
+    return ir_binary(b, OP_OR, wins, ir_binary(b, OP_AND, holds, wins_tie));
 }
 
 static bool is_selected(const Reduction *reduction, size_t field)

@@ -6,7 +6,7 @@
 #include "schedule/memory.h"
 
 /* Loads in flight for each work-item, combined pairwise before they meet the accumulator. */
-enum { COLUMN_BATCH = 8, ROW_BATCH = 4 };
+enum { COLUMN_BATCH = 8, ROW_BATCH = 4, LIGHT_FOLD = 100 };
 
 /* Opens loops over the dimensions above `inner`. */
 static void begin_rows(Builder *b, const Box *box, unsigned inner, CountedLoop loops[MAX_RANK],
@@ -69,7 +69,8 @@ static Routine *cell_routine(Arena *arena, const Reduction *reduction, const Mem
         position[inner] = ir_exact(b, OP_ADD, position[inner], ir_get(b, skip));
         ir_set(b, skip, ir_integer(b, LONG, 0));
     }
-    if (inner > 0 && !reduction->is_serial)
+    bool is_light_fold = !reduction->ops && reduction->body->value_count <= LIGHT_FOLD;
+    if ((inner > 0 || is_light_fold) && !reduction->is_serial)
         take_batches(b, accumulator, position, inner, box.end[inner], COLUMN_BATCH);
     take_batches(b, accumulator, position, inner, box.end[inner], 1);
     end_rows(b, inner, loops);
@@ -144,13 +145,24 @@ static Values combine_lanes(Builder *b, const Reduction *reduction, Values vecto
     return combine_all(b, reduction, scalars, lanes);
 }
 
+/* An accumulator meets its elements in order, but an integer key starts as a value that they may
+ * tie. */
+static const Reduction *accumulating(const Rows *r)
+{
+    for (unsigned i = r->width; i < r->in_order.type->width; i++)
+        if (is_integer(r->in_order.type->fields[r->in_order.selections[i].key].scalar))
+            return &r->in_any_order;
+    return &r->in_order;
+}
+
 /* This member's share of the box. */
 static Values take_box(Rows *r, Tile tile)
 {
     Builder *b = r->b;
     const Reduction *reduction = &r->in_any_order;
     const Box *box = &r->team.box;
-    Accumulator tiles = accumulator_new(b, reduction, neutral_values(b, reduction, tile.lanes));
+    Accumulator tiles =
+        accumulator_new(b, accumulating(r), neutral_values(b, reduction, tile.lanes));
     Accumulator rest = accumulator_new(b, reduction, neutral_values(b, reduction, 1));
     Value *position[MAX_RANK], *width = ir_integer(b, LONG, tile.width), *end = box->end[0];
     Value *first = add_scaled(b, box->start[0], r->team.member, width),

@@ -116,6 +116,8 @@ static void schedule_reduction(Arena *arena, Diagnostics *diag, Kernel *kernel)
         kernel->apply = apply_kernel(arena, kernel, &reduction);
         collect_facts(kernel->apply);
         add_plain(arena, kernel->apply, kernel->apply->routine);
+        add_row_of_instances(arena, kernel->apply, BRT_PLAN_LANES,
+                             instance_of(arena, kernel->apply->routine, true), ONE_INSTANCE);
     }
 }
 

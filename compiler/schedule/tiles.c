@@ -8,6 +8,7 @@
 enum {
     CACHE_LINE = 64,
     CACHE_WAYS = 8,
+    SCATTERED_COST = 10, /* in values */
     GPU_ACCESS_BYTES = 16,
     MOST_WIDENED = 40000, /* values in a tile; beyond that the driver's build takes too long */
     LIGHT = 120,          /* values in an instance that several can share a work-item's registers */
@@ -84,8 +85,9 @@ Tile cpu_tile(const Kernel *kernel, const Routine *routine)
 typedef struct {
     const Variance *variance;
     unsigned size;
-    unsigned carried;      /* varying phis of loops */
-    unsigned neighbours;   /* loads at fixed offsets from the position */
+    unsigned carried;    /* varying phis of loops */
+    unsigned neighbours; /* loads at fixed offsets from the position */
+    unsigned scattered_count;
     const Site *scattered; /* an access whose lanes are not side by side */
     bool has_varying_access, diverges, transposes;
 } Profile;
@@ -108,7 +110,7 @@ static void profile_value(void *context, Value *value)
     if (is_neighbour_load(value, offsets) && variance.along_y) {
         p->neighbours++;
         p->transposes |= offsets[0].axis == 1;
-    } else if (is_scattered && !p->scattered) {
+    } else if (is_scattered && !p->scattered_count++) {
         p->scattered = value->site;
     }
 }
@@ -176,11 +178,18 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     /* Each lane walks a row of its own, and more rows than a cache set holds evict each other. */
     if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
         tile = (Tile){CACHE_WAYS, 1, CACHE_WAYS};
+    /* Such a loop does little but move its lanes in and out of vectors. */
+    bool is_all_gathers = profile.diverges && profile.scattered_count > 1 &&
+                          profile.size <= SCATTERED_COST * profile.scattered_count;
+    if (is_all_gathers)
+        tile = ONE_INSTANCE;
     instance.has_vector_math = can_be_fused(kernel);
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
-                      can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES})
+                      is_all_gathers
+                          ? "its loops differ in length, and mostly gather scattered elements"
+                      : can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES})
                           ? "the kernel is too large"
                           : "it has a local array of over 4 KiB, a compare-and-exchange or printf");
     else
@@ -267,7 +276,7 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
 
 static void add_bins(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
 {
-    enum { SCALAR_COPIES = 8 };
+    enum { SCALAR_COPIES = 4 };
     /* Updates go one by one, so lanes pay only if there is other work. */
     Tile cpu = {SCALAR_COPIES, 1, 1};
     if (profile.size > LIGHT / 4 || kernel->traits & BRT_TRAIT_LOOPS ||

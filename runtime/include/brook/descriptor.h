@@ -76,6 +76,12 @@ typedef struct {
     uint16_t index; /* a dimension, or a byte offset in a constant */
 } brt_slot;
 
+/* Each argument slows a launch, so a kernel's first is a struct of all these, as `long`s. */
+static inline int brt_is_packed(brt_slot slot)
+{
+    return slot.kind != BRT_SLOT_BUFFER && slot.kind != BRT_SLOT_VALUE && slot.kind != BRT_SLOT_FAULTS;
+}
+
 /* Facts about one launch. Each is a macro in the OpenCL source, so it costs nothing there. */
 #define BRT_FLAGS(X)                                                                               \
     X(INSIDE)       /* no BRT_CHECK_UNLESS_INSIDE site needs its guard */                      \
