@@ -45,9 +45,9 @@ compiler_libcompiler_a_SOURCES = \
     compiler/lower/bits.c compiler/lower/builtin.c compiler/lower/call.c \
     compiler/lower/expression.c compiler/lower/intrinsic.c compiler/lower/kernel.c \
     compiler/lower/lower.h compiler/lower/lowerer.h compiler/lower/place.c \
-    compiler/lower/statement.c compiler/lower/update.c compiler/lower/variable.c \
+    compiler/lower/statement.c compiler/lower/stop.c compiler/lower/update.c compiler/lower/variable.c \
     compiler/print/expression.c compiler/print/opencl.c compiler/print/opencl.h \
-    compiler/print/printer.h compiler/print/signature.c compiler/schedule/access.c \
+    compiler/print/printer.h compiler/print/signature.c compiler/print/stop.c compiler/schedule/access.c \
     compiler/schedule/apply.c compiler/schedule/arrays.c compiler/schedule/bins.c \
     compiler/schedule/bins.h compiler/schedule/cells.c compiler/schedule/cells.h \
     compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \

@@ -69,8 +69,9 @@ brt_status brt_build(brt_device *device, const char *prelude, const char *source
 {
     char options[512];
     size_t length =
-        (size_t)snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
-                         device->rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+        (size_t)snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s%s",
+                         device->rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+                         flags & FLAG(DEBUG) ? " -g -cl-opt-disable" : "");
     for (unsigned flag = 0; flag < BRT_FLAG_COUNT; flag++)
         length += (size_t)snprintf(options + length, sizeof options - length, " -DBRT_%s=%u",
                                    brt_flag_names[flag], flags >> flag & 1);
@@ -132,7 +133,8 @@ brt_status brt_new_variant(brt_device *device, const char *prelude, const brt_sc
 brt_status brt_find_variant(const Launch *launch, const brt_schedule *schedule, Variant **found)
 {
     brt_kernel_state *state = state_of(launch->kernel);
-    unsigned flags = (launch->flags | (brt_is_flat(launch) ? FLAG(FLAT) : 0)) & schedule->flags;
+    unsigned flags = schedule->flags & (launch->flags | (brt_is_flat(launch) ? FLAG(FLAT) : 0) |
+                                        (launch->device->is_gpu ? 0 : FLAG(DEBUG)));
     if (!state)
         return brt_out_of_memory();
     for (*found = atomic_load(&state->variants); *found; *found = (*found)->next)

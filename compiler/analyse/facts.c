@@ -95,8 +95,6 @@ static void note_facts(void *context, Value *value)
         kernel->traits |= BRT_TRAIT_DOUBLES;
     if (value->opcode == IR_LOOP)
         kernel->traits |= BRT_TRAIT_LOOPS;
-    if (value->opcode == IR_PRINT)
-        kernel->traits |= BRT_TRAIT_PRINTS;
 }
 
 void collect_facts(Kernel *kernel)

@@ -161,6 +161,8 @@ static void visit(void *context, Value *value)
 static void find_tangled_effect(void *context, Value *value)
 {
     Analysis *a = context;
+    if (value->opcode == IR_STOP)
+        return;
     a->changed |= (ir_has_effect(value) || ir_is_control(value)) && a->of[value->id].kind != FREE;
     a->has_effects |= ir_has_effect(value);
 }
@@ -254,7 +256,7 @@ static bool split_body(Arena *arena, const Kernel *kernel, Reduction *reduction,
     reduction->selections = selections;
     reduction->map = ir_copy(arena, body, start_from_identity,
                              &(Fields){flows, selections, body->results.count});
-    reduction->maps_nothing = true;
+    reduction->maps_nothing = !!ir_count(body->body, IR_STOP);
     for (unsigned i = 0; i < body->results.count; i++)
         reduction->maps_nothing &=
             is_element(reduction->input, reduction->map->results.items[i], i);

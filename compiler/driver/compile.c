@@ -19,7 +19,7 @@ static void compile_kernel(Host *host, const Function *function, Text *descripto
 {
     Arena scratch = {0};
     unsigned errors_before = host->diag->errors;
-    Kernel *kernel = lower_kernel(&scratch, host->diag, function);
+    Kernel *kernel = lower_kernel(&scratch, host->diag, function, host->options.debugs_kernels);
     analyse_kernel(&scratch, host->diag, kernel, uses_of(host, function));
     schedule_kernel(&scratch, host->diag, kernel);
     if (host->diag->errors == errors_before)

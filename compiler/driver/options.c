@@ -18,6 +18,7 @@ static const char USAGE[] =
     "  -MP              add an empty rule for each header\n"
     "  -Wno-NAME        turn a warning off; -WNAME turns it on again\n"
     "  -Werror, -x      treat warnings as errors\n"
+    "  -g               let a debugger stop in kernels on a CPU; they run slowly\n"
     "  -e               give host functions C linkage\n"
     "  -n l             leave out #line directives\n"
     "  -t               do not check the kernel calls in host code\n"
@@ -119,6 +120,7 @@ static OptionsResult apply(Arena *arena, int option, char *argv[], Options *opti
         return string_equal(optarg, "0") ? set_warning(arena, &options->warnings, "no-all")
                                          : OPTIONS_COMPILE;
     case 'x': options->warnings.as_errors = true; break;
+    case 'g': options->host.debugs_kernels = true; break;
     case 'e': options->host.uses_c_linkage = true; break;
     case 't': options->host.skips_call_checks = true; break;
     case OPTION_EXPLAIN: options->explains = true; break;
@@ -148,7 +150,7 @@ OptionsResult parse_options(Arena *arena, int argc, char *argv[], Options *optio
                                                  {"help", no_argument, NULL, 'h'},
                                                  {"version", no_argument, NULL, OPTION_VERSION},
                                                  {0}};
-    static const char SHORT_OPTIONS[] = ":o:I:i:D:U:M:W:w:xetvn::f::a::hp:d:bcklrsAyNS";
+    static const char SHORT_OPTIONS[] = ":o:I:i:D:U:M:W:w:xgetvn::f::a::hp:d:bcklrsAyNS";
     for (int option; (option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL)) != -1;) {
         OptionsResult result = apply(arena, option, argv, options);
         if (result != OPTIONS_COMPILE)

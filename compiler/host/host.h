@@ -15,6 +15,7 @@ typedef struct {
     bool omits_lines;    /* no #line directives */
     bool uses_c_linkage; /* for host functions */
     bool skips_call_checks;
+    bool debugs_kernels;
 } HostOptions;
 
 typedef struct {

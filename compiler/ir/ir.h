@@ -54,6 +54,7 @@ typedef enum {
     IR_BARRIER, /* ; index is a Space */
     IR_FEED,    /* element; fused calls fill the tiles with `index` elements from there on */
     IR_PRINT,   /* format, arguments */
+    IR_STOP,    /* the fields of each variable shown; stop */
     IR_FAULT,   /* position, subscripts, four of each; site */
 
     IR_IF,   /* condition; blocks are then and else */
@@ -89,6 +90,19 @@ typedef struct {
     bool is_suspicious; /* a barrier that deserves a warning */
 } Site;
 
+/* What a debugger shows under a name: an array, or else some operands of the IR_STOP. */
+typedef struct {
+    const char *name;
+    const Type *type;
+    const Memory *array;
+} Shown;
+
+/* A place in the source where a debugger can stop. */
+typedef struct {
+    Span span;
+    VEC(Shown) shown;
+} Stop;
+
 typedef enum {
     ALIGNED_TO_SCALAR,
     ALIGNED_TO_VECTOR,
@@ -119,6 +133,7 @@ struct Value {
     const Memory *memory;
     const Site *site; /* NULL if an access needs no guard, or a branch or loop no vote */
     const unsigned *fields;
+    const Stop *stop;
 
     Block *blocks[2];
     Values phis;

@@ -35,7 +35,7 @@ Values lower_call(Lowerer *l, const Expr *call)
     }
 
     l->frame = &frame;
-    lower_stmt(l, callee->body);
+    lower_body(l, callee);
     l->frame = caller;
 
     for (size_t i = 0; i < count; i++) {

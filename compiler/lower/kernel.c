@@ -117,7 +117,7 @@ static void lower_into(Kernel *kernel, Lowerer l, const Function *function)
     if (function->uses_discard.source)
         l.discarded = ir_variable(&b, "discarded", ir_integer(&b, BOOL, false));
     bind_parameters(&l, function);
-    lower_stmt(&l, function->body);
+    lower_body(&l, function);
     store_outputs(&l, function);
     /* Only now is it known which variables each loop leaves alone. */
     kernel->routine = ir_copy(l.arena, ir_finish(&b), NULL, NULL);
@@ -130,12 +130,12 @@ static void lower_into(Kernel *kernel, Lowerer l, const Function *function)
                    (long long)l.private_bytes, MAX_LOCAL_BYTES);
 }
 
-Kernel *lower_kernel(Arena *arena, Diagnostics *diag, const Function *function)
+Kernel *lower_kernel(Arena *arena, Diagnostics *diag, const Function *function, bool has_stops)
 {
     Kernel *kernel = NEW(arena, Kernel);
     kernel->name = kernel->label = function->name;
     kernel->span = function->span;
-    lower_into(kernel, (Lowerer){.arena = arena, .diag = diag}, function);
+    lower_into(kernel, (Lowerer){.arena = arena, .diag = diag, .has_stops = has_stops}, function);
     if (kernel->parameters.count > function->parameters.count) {
         kernel->count = kernel_companion(arena, kernel, "count");
         lower_into(kernel->count, (Lowerer){.arena = arena, .diag = diag, .counts_pushes = true},

@@ -6,6 +6,7 @@
 #include "check/program.h"
 #include "ir/kernel.h"
 
-Kernel *lower_kernel(Arena *arena, Diagnostics *diag, const Function *function);
+/* With `has_stops`, a debugger can stop at each statement. */
+Kernel *lower_kernel(Arena *arena, Diagnostics *diag, const Function *function, bool has_stops);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct {
     Binding *bindings;
     Variable **result;
     Variable *returned, *broke, *continued;
+    VEC(const Symbol *) visible; /* the parameters, and the locals in scope */
 } Frame;
 
 /* A float product keeps its factors, so that the sum around it can fuse. */
@@ -48,6 +49,8 @@ typedef struct {
     Kernel *kernel;
     bool counts_pushes; /* and stores nothing else */
     bool in_groups;     /* runs in real work-groups */
+    bool has_stops;
+    const Value *last_stop;
     Frame *frame;
     Variable *discarded;  /* NULL if the kernel has no discard */
     VEC(Lasting) lasting; /* shared and file-scope variables, which all calls have in common */
@@ -68,10 +71,13 @@ void prepare_declaration(Lowerer *l, const Symbol *symbol);
 void lower_declaration(Lowerer *l, const Symbol *symbol);
 
 /* statement.c */
-void lower_stmt(Lowerer *l, const Stmt *stmt);
+void lower_body(Lowerer *l, const Function *function);
 
 /* Opens an if around an effect that `discard` must suppress; close it with ir_end_if. */
 void begin_effect(Lowerer *l);
+
+/* stop.c. Does nothing without `has_stops`. */
+void add_stop(Lowerer *l, Span span);
 
 /* expression.c */
 Values lower_expr(Lowerer *l, const Expr *expr);

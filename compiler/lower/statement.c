@@ -1,6 +1,8 @@
 /* Statements. A jump sets a flag, and what the jump would skip runs under that flag. */
 #include "lower/lowerer.h"
 
+static void lower_stmt(Lowerer *l, const Stmt *stmt);
+
 static Value *truth(Lowerer *l, bool value)
 {
     return ir_integer(l->b, BOOL, value);
@@ -46,7 +48,9 @@ static void lower_sequence(Lowerer *l, Stmt *const *first, Stmt *const *end);
 /* In `if (c) return; rest`, the rest is the else. */
 static void lower_if(Lowerer *l, const Stmt *stmt, Stmt *const *rest, Stmt *const *end)
 {
+    add_stop(l, stmt->span);
     ir_if(l->b, lower_condition(l, stmt->expr));
+    size_t visible = l->frame->visible.count;
     for (int arm = 0; arm < 2; arm++) {
         const Stmt *body = arm ? stmt->otherwise : stmt->body;
         if (arm)
@@ -54,6 +58,7 @@ static void lower_if(Lowerer *l, const Stmt *stmt, Stmt *const *rest, Stmt *cons
         lower_stmt(l, body);
         if (body->exits & EXITS_BY_END)
             lower_sequence(l, rest, end);
+        l->frame->visible.count = visible;
     }
     ir_end_if(l->b);
 }
@@ -201,15 +206,31 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
     ir_set(l->b, l->frame->returned, truth(l, true));
 }
 
-void lower_stmt(Lowerer *l, const Stmt *stmt)
+static void lower_list(Lowerer *l, const Stmt *block)
 {
+    if (block->list.count)
+        lower_sequence(l, block->list.items, &vec_last(block->list) + 1);
+}
+
+/* A declaration is a block of its declarators, whose names outlast it. */
+static bool is_declaration(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARE ||
+           (stmt->list.count && stmt->list.items[0]->kind == STMT_DECLARE);
+}
+
+static void lower_stmt(Lowerer *l, const Stmt *stmt)
+{
+    size_t visible = l->frame->visible.count;
+    if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_IF)
+        add_stop(l, stmt->span);
     switch (stmt->kind) {
-    case STMT_BLOCK:
-        if (stmt->list.count)
-            lower_sequence(l, stmt->list.items, &vec_last(stmt->list) + 1);
-        break;
+    case STMT_BLOCK: lower_list(l, stmt); break;
     case STMT_EXPR: lower_expr(l, stmt->expr); break;
-    case STMT_DECLARE: lower_declaration(l, stmt->symbol); break;
+    case STMT_DECLARE:
+        lower_declaration(l, stmt->symbol);
+        vec_push(l->arena, l->frame->visible, stmt->symbol);
+        break;
     case STMT_IF: lower_if(l, stmt, NULL, NULL); break;
     case STMT_LOOP: lower_loop(l, stmt); break;
     case STMT_SWITCH: lower_switch(l, stmt); break;
@@ -219,4 +240,15 @@ void lower_stmt(Lowerer *l, const Stmt *stmt)
     case STMT_RETURN:
     case STMT_DISCARD: lower_return(l, stmt); break;
     }
+    if (!is_declaration(stmt))
+        l->frame->visible.count = visible;
+}
+
+void lower_body(Lowerer *l, const Function *function)
+{
+    Span span = function->body->span;
+    vec_each (parameter, function->parameters)
+        vec_push(l->arena, l->frame->visible, *parameter);
+    lower_stmt(l, function->body);
+    add_stop(l, (Span){span.source, span.end - 1, span.end});
 }

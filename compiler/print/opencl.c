@@ -65,7 +65,7 @@ static void decide_inlining(void *context, Value *value)
 
 static void begin_line(Printer *p)
 {
-    text_printf(p->out, "%*s", (int)(4 * p->depth), "");
+    text_printf(p->out, "%s%*s", p->has_stops ? GENERATED_LINE : "", (int)(4 * p->depth), "");
 }
 
 static void print_line(Printer *p, const char *line)
@@ -220,6 +220,8 @@ static void print_statement(Printer *p, const Value *value)
         print_line(p, value->index == SPACE_LOCAL
                           ? "barrier(CLK_LOCAL_MEM_FENCE);\n"
                           : "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
+    } else if (value->opcode == IR_STOP) {
+        print_stop(p, value);
     } else if (value->opcode == IR_FEED) {
         open_with_condition(p, value->index > 1 ? "BRT_FEED_TILE(" : "BRT_FEED_ONE(",
                             value->operands[0], ");\n");
@@ -265,6 +267,7 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
                  .out = &result.source,
                  .usage = NEW_ARRAY(arena, Usage, routine->value_count),
                  .depth = 1,
+                 .has_stops = ir_count(routine->body, IR_STOP),
                  .is_fed = is_fed};
     ir_walk(routine, count_uses, &p);
     ir_walk(routine, decide_inlining, &p);
@@ -272,6 +275,8 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
                 PLANS[schedule->plan], schedule->block[0], schedule->block[1]);
     text_add(p.out, is_fed ? "#ifdef BRT_FEED_ONE\n" : "");
     print_signature(&p, schedule);
+    if (p.has_stops)
+        print_line(&p, "volatile uint brt_stops = 0;\n");
     vec_each (leaf, routine->leaves)
         if (p.usage[(*leaf)->id].needs_name && (*leaf)->lanes > 1)
             p.usage[(*leaf)->id].name = declare(&p, *leaf, "const ", *leaf);

@@ -8,6 +8,7 @@
 #define BRT_RESIZED 0
 #define BRT_SHIFTED 0
 #define BRT_CHECK_GATHER 0
+#define BRT_DEBUG 0
 #endif
 
 /* brcc places every fma itself, so that all schedules round alike. */

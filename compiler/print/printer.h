@@ -28,7 +28,7 @@ typedef struct {
     Map names;
     unsigned next_number, depth;
     Text arguments, sizes; /* of the signature: its list, and the members of its struct */
-    bool is_piece;
+    bool is_piece, has_stops;
     bool is_fed; /* by fused calls, for which the runtime defines macros */
 } Printer;
 
@@ -38,6 +38,10 @@ const char *fresh_name(Printer *p, const char *hint);
 const char *pointer_name(const Printer *p, const Memory *memory);
 const char *space_name(const Memory *memory);
 Scalar pointee_of(const Memory *memory);
+
+/* stop.c */
+#define GENERATED_LINE "#line 1 \"(brcc)\"\n"
+void print_stop(Printer *p, const Value *value);
 
 /* expression.c */
 const char *opencl_type(Printer *p, Scalar scalar, unsigned lanes);

@@ -179,7 +179,8 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
         tile = (Tile){CACHE_WAYS, 1, CACHE_WAYS};
     /* Such a loop does little but move its lanes in and out of vectors. */
-    bool is_all_gathers = profile.diverges && profile.scattered_count > 1 &&
+    bool can_have_lanes = can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES});
+    bool is_all_gathers = can_have_lanes && profile.diverges && profile.scattered_count > 1 &&
                           profile.size <= SCATTERED_COST * profile.scattered_count;
     if (is_all_gathers)
         tile = ONE_INSTANCE;
@@ -189,8 +190,9 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
         kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
                       is_all_gathers
                           ? "its loops differ in length, and mostly gather scattered elements"
-                      : can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES})
-                          ? "the kernel is too large"
+                      : can_have_lanes ? "the kernel is too large"
+                      : ir_count(instance.routine->body, IR_STOP)
+                          ? "it is compiled with -g"
                           : "it has a local array of over 4 KiB, a compare-and-exchange or printf");
     else
         kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width,

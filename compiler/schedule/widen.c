@@ -20,7 +20,7 @@ static void find_obstacle(void *context, Value *value)
     /* Lanes that compare and exchange one element would make each other retry. */
     found->prevents_lanes |=
         (value->opcode == IR_UPDATE && string_equal(value->name, "cmpxchg")) ||
-        value->opcode == IR_PRINT || value->opcode == IR_BARRIER ||
+        value->opcode == IR_PRINT || value->opcode == IR_STOP || value->opcode == IR_BARRIER ||
         value->opcode == IR_GROUP_POSITION || (memory && memory->space == SPACE_LOCAL) ||
         (is_local_array(memory) && memory_length(memory) * memory->element->size > LARGEST_ARRAY);
     found->prevents_copies |= is_local_array(memory);

@@ -91,7 +91,8 @@ static inline int brt_is_packed(brt_slot slot)
     X(FLAT)         /* z and w are 0 */                                                            \
     X(RESIZED)      /* some input was resized */                                                   \
     X(SHIFTED)      /* a scan is exclusive */                                                      \
-    X(CHECK_GATHER) /* report gathers that are out of range */
+    X(CHECK_GATHER) /* report gathers that are out of range */ \
+    X(DEBUG) /* a debugger can stop on this device */
 
 typedef enum {
 #define BRT_X(name) BRT_FLAG_##name,
@@ -195,12 +196,11 @@ enum {
     X(SYNC, 2)                                                                                     \
     X(DOUBLES, 4)                                                                                  \
     X(LOOPS, 8)                                                                                    \
-    X(PRINTS, 16)                                                                                  \
-    X(REDUCES, 32)                                                                                 \
-    X(COMMUTES, 64) /* a reduction that may combine in any order */                                \
-    X(SERIAL, 128)  /* a reduction that must run from first to last */                            \
-    X(TRANSPOSES, 256) /* reads down the columns of an array */                                    \
-    X(READS_POSITION, 512) /* computes with it; POSITION also counts naming it in a fault */
+    X(REDUCES, 16)                                                                                 \
+    X(COMMUTES, 32) /* a reduction that may combine in any order */                                \
+    X(SERIAL, 64)  /* a reduction that must run from first to last */                            \
+    X(TRANSPOSES, 128) /* reads down the columns of an array */                                    \
+    X(READS_POSITION, 256) /* computes with it; POSITION also counts naming it in a fault */
 
 enum {
 #define BRT_X(name, bit) BRT_TRAIT_##name = (bit),
