@@ -112,8 +112,9 @@ static void retire(Backlog *backlog, const Needs *needs, Fusion *fusion)
 static brt_status run(Backlog *backlog, Members fed, Launch *pass, bool *is_fed)
 {
     Needs needs;
-    Failure failure;
+    Failure failure; /* its text is too long to clear on every run */
     failure.bad = 0;
+    failure.kernel = NULL;
     failure.status = BRT_OK;
     Fusion *fusion = choose_fusion(backlog, fed, pass, &needs);
     if (fusion) {
@@ -135,7 +136,7 @@ static brt_status run(Backlog *backlog, Members fed, Launch *pass, bool *is_fed)
         needs = brt_find_needs(backlog, 0, STORING_EVERYTHING);
         run_apart(backlog, &needs, &failure);
     }
-    if (failure.bad)
+    if (failure.status != BRT_OK)
         spoil_members(backlog, &failure);
     retire(backlog, &needs, fusion);
     *is_fed = fusion;

@@ -140,18 +140,21 @@ static void name_chain(const Chain *chain, char *name, size_t size)
 }
 
 /* A failure costs only speed. */
-static void build(brt_device *device, Fusion *fusion, unsigned arguments)
+static void build(const Backlog *backlog, Fusion *fusion, unsigned arguments)
 {
+    brt_device *device = backlog->device;
     const Chain *chain = &fusion->chain;
     char *source = brt_glue(chain, device->runs_gpu_schedules, &fusion->schedule);
     fusion->is_tried = true;
     name_chain(chain, fusion->name, sizeof fusion->name);
     fusion->schedule.source = source;
-    if (!source || brt_new_variant(device, chain->steps[0].kernel->prelude, &fusion->schedule,
-                                   chain->flags, arguments, &fusion->variant) != BRT_OK)
-        brt_log("%s stays unfused: %s", fusion->name, source ? brt_failure_text() : "no memory");
-    else
+    if (source)
+        brt_new_variant(device, backlog->calls[0]->launch.kernel->prelude, &fusion->schedule,
+                        chain->flags, arguments, &fusion->variant);
+    if (fusion->variant)
         fusion->variant->fused_name = fusion->name;
+    else
+        brt_log("%s stays unfused: %s", fusion->name, source ? brt_failure_text() : "no memory");
     fusion->schedule.source = NULL;
     free(source);
 }
@@ -193,7 +196,7 @@ Fusion *brt_find_fusion(Backlog *backlog, const Needs *needs, const Launch *pass
         double budget = BUILD_SHARE * fmax(now - loaded_at, fusions->work) + fusions->saved;
         if (brt_settings()->fusion == FUSE_ALWAYS ||
             (fusion->gain >= cost && fusions->spent + cost <= budget)) {
-            build(device, fusion, d.arguments);
+            build(backlog, fusion, d.arguments);
             fusions->spent += fmax(cost, brt_seconds() - now);
         }
     }

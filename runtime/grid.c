@@ -53,7 +53,8 @@ static int64_t log2_up(int64_t n)
 
 static size_t group_size(const Variant *variant)
 {
-    size_t size = BRT_WORK_GROUP;
+    /* In a larger group, PoCL hides variables from a debugger. */
+    size_t size = variant->flags & FLAG(DEBUG) ? 1 : BRT_WORK_GROUP;
     while (size > variant->max_group && size > 1)
         size /= 2;
     return size;
@@ -100,8 +101,7 @@ static void plan_chunks(Launch *launch, const brt_schedule *schedule, Grid *grid
               brt_max(1, chunk / grid->count[0]));
 }
 
-/* On a GPU, few groups with long chunks; but more if they may differ in length or must be sliced.
- */
+/* On a GPU, few groups with long chunks, unless they may differ in length or must be sliced. */
 static void plan_bins(Launch *launch, const Variant *variant, Grid *grid)
 {
     enum { GROUPS_PER_UNIT = 6, LOOPING_GROUPS_PER_UNIT = 64 };

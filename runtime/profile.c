@@ -88,7 +88,7 @@ static void record(const brt_device *device, bool on_host, const Activity *activ
         row->bytes += activity->continues ? 0 : (double)activity->bytes;
         row->seconds += seconds;
     }
-    if (trace && seconds > 0)
+    if (trace && device && seconds > 0)
         write_event(device, on_host, activity, began, seconds);
     pthread_mutex_unlock(&lock);
 }

@@ -25,10 +25,8 @@ bool brt_types_match(brt_type a, brt_type b)
     return a == b || ((uint32_t)a == (uint32_t)b && (!BRT_LAYOUT_OF(a) || !BRT_LAYOUT_OF(b)));
 }
 
-brt_status brt_require_usable(const brt_stream *stream, const char *name)
+brt_status brt_require_made(const brt_stream *stream)
 {
-    if (!stream)
-        return brt_fail(BRT_ERROR_ARGUMENT, "'%s' is a null stream", name);
     if (stream->view.storage->is_void)
         return brt_require_good(stream->view.storage);
     return stream->is_broken ? brt_fail_again(BRT_ERROR_DOMAIN, BROKEN_VIEW) : BRT_OK;

@@ -13,8 +13,14 @@ struct brt_stream {
     int64_t launch_limit;   /* one more than execDomain's count; 0 if there is none */
 };
 
-/* Fails for a null stream, a broken view, or a stream that could not be made. */
-brt_status brt_require_usable(const brt_stream *stream, const char *name);
+/* Fails for a broken view, or a stream that could not be made. */
+brt_status brt_require_made(const brt_stream *stream);
+
+static inline brt_status brt_require_usable(const brt_stream *stream, const char *name)
+{
+    return stream ? brt_require_made(stream)
+                  : brt_fail(BRT_ERROR_ARGUMENT, "'%s' is a null stream", name);
+}
 
 /* Ends an API function. A failure is reported, and spoils `output` unless that is NULL. */
 brt_status brt_conclude(brt_status status, const char *subject, brt_stream *output);

@@ -10,7 +10,7 @@ cd "$work"
 cp "$top_srcdir/tests/debugged.br" .
 "$brcc" -g debugged.br
 # shellcheck disable=SC2086
-$CC $cflags -o debugged debugged.c $libs
+$CC $cflags -g -o debugged debugged.c $libs
 
 line() {
     echo "debugged.br:$(grep -n "/\* $1 \*/" debugged.br | cut -d: -f1)"

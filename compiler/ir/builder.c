@@ -238,8 +238,8 @@ Value *ir_pack(Builder *b, Value *const scalars[], unsigned lanes)
 
 Value *ir_lane_numbers(Builder *b, Scalar type, unsigned lanes)
 {
-    Value *numbers[BRT_CPU_LANES] = {0};
-    for (unsigned i = 0; i < lanes; i++)
+    Value *numbers[BRT_CPU_LANES] = {ir_integer(b, type, 0)};
+    for (unsigned i = 1; i < lanes; i++)
         numbers[i] = ir_integer(b, type, i);
     return ir_pack(b, numbers, lanes);
 }

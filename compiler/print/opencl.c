@@ -276,7 +276,7 @@ OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *sc
     text_add(p.out, is_fed ? "#ifdef BRT_FEED_ONE\n" : "");
     print_signature(&p, schedule);
     if (p.has_stops)
-        print_line(&p, "volatile uint brt_stops = 0;\n");
+        print_line(&p, "volatile uint brt_stop;\n");
     vec_each (leaf, routine->leaves)
         if (p.usage[(*leaf)->id].needs_name && (*leaf)->lanes > 1)
             p.usage[(*leaf)->id].name = declare(&p, *leaf, "const ", *leaf);

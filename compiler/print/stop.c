@@ -97,7 +97,9 @@ void print_stop(Printer *p, const Value *value)
     vec_each (shown, stop->shown)
         if (exists(p, shown))
             print_variable(p, shown, &next_copy);
-    text_printf(p->out, "\n#line %u %s\nbrt_stops++;\n" GENERATED_LINE "} }\n",
+    /* PoCL's cache ignores #line, so the statement repeats the place. */
+    text_printf(p->out,
+                "\n#line %u %s\nbrt_stop = __LINE__ + sizeof __FILE__;\n" GENERATED_LINE "} }\n",
                 span_line(stop->span), string_quote(p->arena, stop->span.source->path));
     print_for_names(p, stop, false);
     text_add(p->out, "#endif\n");

@@ -8,6 +8,8 @@
 #include "schedule/memory.h"
 #include "schedule/tiles.h"
 
+#include <assert.h>
+
 enum {
     MOST_TEAM_BYTES = 32, /* two shares for each work-item fit in any device's local memory */
     LARGEST_REPEATED_BODY = 300,
@@ -97,7 +99,7 @@ static Values first_result(const Scanner *s, Prefix prefix, Value *element)
 static Values shifted(const Scanner *s, Values before, Values own)
 {
     Values result = {0};
-    for (size_t i = 0; i < own.count; i++)
+    for (size_t i = 0; i < before.count; i++)
         vec_push(s->b->arena, result,
                  ir_select(s->b, ir_flag(s->b, BRT_FLAG_SHIFTED), before.items[i], own.items[i]));
     return result;
@@ -175,6 +177,7 @@ static void store_run(const Scanner *s, Value *element, Prefix prefix, Values *r
     Tile tile = s->tile;
     const Type *type = s->reduction->type;
     Values before = first_result(s, prefix, element), stored = {0};
+    assert(tile.lanes > 0);
     for (unsigned i = 0; i < tile.width; i++) {
         Values own = after(s, prefix, run[i]);
         run[i] = shifted(s, before, own);
