@@ -163,11 +163,12 @@ static bool should_wait(Backlog *backlog, const Launch *launch)
     backlog->opener = launch->kernel;
     backlog->opened_at = launch->device->issued;
     atomic_int *trust = brt_trust(launch->kernel);
-    bool waits = brt_settings()->fusion == FUSE_ALWAYS;
+    int least = brt_settings()->fusion == FUSE_ALWAYS ? -TRUST : 0;
+    bool waits = false;
     for (unsigned i = 0; i < launch->kernel->parameter_count && backlog->count; i++)
         waits |= launch->bindings[i].view.storage && launch->bindings[i].view.storage->member;
-    if (atomic_load_explicit(trust, memory_order_relaxed) > 0)
-        waits |= atomic_fetch_sub_explicit(trust, 1, memory_order_relaxed) > 0;
+    if (atomic_load_explicit(trust, memory_order_relaxed) > least)
+        waits |= atomic_fetch_sub_explicit(trust, 1, memory_order_relaxed) > least;
     return waits;
 }
 

@@ -167,6 +167,26 @@ void accumulate(Builder *b, Accumulator accumulator, Values values)
     }
 }
 
+Value *may_change(Builder *b, Accumulator accumulator, const Values *values, size_t count)
+{
+    const Reduction *reduction = accumulator.reduction;
+    Value *all_lose = ir_integer(b, BOOL, true);
+    for (unsigned i = 0; i < reduction->type->width; i++) {
+        if (!is_selected(reduction, i))
+            return ir_integer(b, BOOL, true);
+        Selection selection = reduction->selections[i];
+        for (size_t v = 0; selection.key == i && v < count; v++) {
+            Scalar type = scalar_promoted(values[v].items[i]->type);
+            Value *held = ir_convert(b, type, ir_get(b, accumulator.totals[i])),
+                  *key = ir_convert(b, type, values[v].items[i]);
+            all_lose = ir_binary(b, OP_AND, all_lose,
+                                 selection.op == OP_MIN ? ir_binary(b, OP_LT, held, key)
+                                                        : ir_binary(b, OP_LT, key, held));
+        }
+    }
+    return ir_not(b, ir_all(b, all_lose));
+}
+
 Values accumulated(Builder *b, Accumulator accumulator)
 {
     Values totals = totals_of(b, accumulator);

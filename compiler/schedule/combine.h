@@ -29,6 +29,9 @@ Reduction with_ranks(Arena *arena, const Reduction *reduction, bool breaks_ties)
 
 Accumulator accumulator_new(Builder *b, const Reduction *reduction, Values first);
 void accumulate(Builder *b, Accumulator accumulator, Values values);
+
+/* A cheap test, which is false only if accumulating these values would change nothing. */
+Value *may_change(Builder *b, Accumulator accumulator, const Values *values, size_t count);
 Values accumulated(Builder *b, Accumulator accumulator);
 
 #endif

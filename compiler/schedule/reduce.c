@@ -133,7 +133,11 @@ static Value *take_tiles(const Rows *r, Accumulator accumulator, Value *position
             add_ranks(r, &vectors[at / tile.lanes], ir_offset(b, position[0], at), tile.lanes);
         values[i] = combine_all(b, &r->in_order, vectors, tile.width / tile.lanes);
     }
+    /* A selection's winners soon become rare. */
+    ir_if(b,
+          tile.lanes > 1 ? may_change(b, accumulator, values, batch) : ir_integer(b, BOOL, true));
     accumulate(b, accumulator, combine_all(b, &r->in_order, values, batch));
+    ir_end_if(b);
     return ir_end_for(b, loop);
 }
 
