@@ -52,7 +52,8 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/bins.h compiler/schedule/cells.c compiler/schedule/cells.h \
     compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \
     compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/memory.c \
-    compiler/schedule/memory.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
+    compiler/schedule/memory.h compiler/schedule/multiples.c compiler/schedule/multiples.h \
+    compiler/schedule/neighbours.c compiler/schedule/panels.c \
     compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/reduce.c \
     compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
     compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \

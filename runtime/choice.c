@@ -43,12 +43,20 @@ static bool gathers_align(const Launch *launch, unsigned width)
     return starts % width == 0;
 }
 
+static bool slots_align(const Launch *launch, const brt_schedule *schedule)
+{
+    int64_t starts = 0;
+    for (unsigned i = 0; i < schedule->slot_count; i++)
+        starts |= schedule->slots[i].aligns ? brt_slot_value(launch, schedule->slots[i]) : 0;
+    return starts % BRT_STAGED_CHUNK == 0;
+}
+
 static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 {
     unsigned width = schedule->block[0];
     bool moves_back = schedule->plan == BRT_PLAN_STAGED || schedule->plan == BRT_PLAN_PANELS;
     return (!moves_back || launch->geometry[BRT_SLOT_COUNT][0] % width == 0) &&
-           brt_tiles_align(launch, BRT_ROLE_OUTPUT, width) &&
+           brt_tiles_align(launch, BRT_ROLE_OUTPUT, width) && slots_align(launch, schedule) &&
            (!launch->device->runs_gpu_schedules ||
             (brt_tiles_align(launch, BRT_ROLE_INPUT, width) &&
              (schedule->block[1] == 1 || gathers_align(launch, width))));
@@ -57,7 +65,7 @@ static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 /* A larger tile saves work, but on a GPU it must leave enough work-items to go round. */
 static bool fills_device(const Launch *launch, const brt_schedule *schedule)
 {
-    enum { ITEMS_PER_UNIT = 448, STAGED_ITEMS_PER_UNIT = 192, FIRST_STAGED_ITEMS_PER_UNIT = 16 };
+    enum { ITEMS_PER_UNIT = 448, STAGED_ITEMS_PER_UNIT = 112, FIRST_STAGED_ITEMS_PER_UNIT = 16 };
     int64_t wanted = schedule->plan != BRT_PLAN_STAGED      ? ITEMS_PER_UNIT
                      : schedule[-1].plan == BRT_PLAN_STAGED ? STAGED_ITEMS_PER_UNIT
                                                             : FIRST_STAGED_ITEMS_PER_UNIT;
@@ -90,8 +98,9 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
     const brt_device *device = launch->device;
     const int64_t *count = launch->geometry[BRT_SLOT_COUNT];
     const int64_t width = schedule->block[0], height = schedule->block[1];
-    int64_t side = schedule->plan == BRT_PLAN_STAGED ? BRT_STAGED_SIDE : 1;
-    bool fits = count[0] >= side * width && count[1] >= side * height;
+    bool is_staged = schedule->plan == BRT_PLAN_STAGED;
+    bool fits = count[0] >= width * (is_staged ? BRT_STAGED_COLUMNS : 1) &&
+                count[1] >= height * (is_staged ? BRT_STAGED_ROWS : 1);
     bool on_gpu = device->runs_gpu_schedules, fills = fills_device(launch, schedule);
     switch (schedule->plan) {
     case BRT_PLAN_WIDE:
@@ -100,7 +109,8 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
                     ? fills
                     : is_aligned(launch, schedule));
     case BRT_PLAN_STAGED:
-        return on_gpu && fits && device->max_group >= BRT_WORK_GROUP &&
+        return on_gpu && fits &&
+               device->max_group >= (size_t)BRT_STAGED_COLUMNS * BRT_STAGED_ROWS &&
                schedule->shared_bytes <= device->shared_bytes && fills;
     case BRT_PLAN_LANES: return !on_gpu && (height == 1 || fits);
     case BRT_PLAN_PANELS:

@@ -174,9 +174,9 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     case BRT_PLAN_LANES: plan_chunks(launch, variant->schedule, grid); break;
     case BRT_PLAN_PANELS: plan_panels(launch, variant->schedule, grid); break;
     case BRT_PLAN_STAGED:
-        grid->local[0] = BRT_WORK_GROUP;
-        for (int d = 0; d < 2; d++)
-            grid->cover[d] = (int64_t)variant->schedule->block[d] * BRT_STAGED_SIDE;
+        grid->local[0] = (size_t)BRT_STAGED_COLUMNS * BRT_STAGED_ROWS;
+        grid->cover[0] = (int64_t)variant->schedule->block[0] * BRT_STAGED_COLUMNS;
+        grid->cover[1] = (int64_t)variant->schedule->block[1] * BRT_STAGED_ROWS;
         break;
     case BRT_PLAN_GROUP_BINS:
     case BRT_PLAN_THREAD_BINS: plan_bins(launch, variant, grid); break;

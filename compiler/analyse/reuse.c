@@ -2,6 +2,8 @@
 
 #include "ir/builder.h"
 
+#include <string.h>
+
 static bool is_gather(const Value *value)
 {
     return value->opcode == IR_LOAD && value->memory->guard == GUARD_CLAMP;
@@ -266,4 +268,40 @@ static Value *unroll(Copier *c, const Value *loop)
 Routine *unroll_short_loops(Arena *arena, const Routine *routine)
 {
     return ir_copy(arena, routine, unroll, NULL);
+}
+
+static void mark_operands(void *context, Value *value)
+{
+    for (unsigned i = 0; i < value->count; i++)
+        ((bool *)context)[value->operands[i]->id] = true;
+}
+
+/* An instance's own elements are stored last, so they can be loaded at any time before. */
+static bool can_move(const Value *value)
+{
+    return value->opcode < IR_LOAD ||
+           (value->opcode == IR_LOAD &&
+            (!value->memory->writable || value->memory->guard == GUARD_NONE));
+}
+
+void sink_past_loop(Arena *arena, const Routine *routine, const Value *loop)
+{
+    Value **values = loop->block->values.items;
+    bool *is_needed = NEW_ARRAY(arena, bool, routine->value_count);
+    size_t at = 0;
+    while (values[at] != loop)
+        at++;
+    Value **sunk = NEW_ARRAY(arena, Value *, at + 1);
+    size_t end = at + 1, first_sunk = end, first_kept = end;
+    for (size_t i = end; i-- > 0;) {
+        Value *value = values[i];
+        if (can_move(value) && !is_needed[value->id]) {
+            sunk[--first_sunk] = value;
+            continue;
+        }
+        ir_walk_block(&(Block){{&value, 1, 1}}, mark_operands, is_needed);
+        values[--first_kept] = value;
+    }
+    memmove(values, values + first_kept, (end - first_kept) * sizeof *values);
+    memcpy(values + first_sunk, sunk + first_sunk, (end - first_sunk) * sizeof *values);
 }

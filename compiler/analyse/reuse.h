@@ -27,6 +27,10 @@ GatherLoop find_gather_loop(Arena *arena, const Routine *routine, const Variance
    check, which is safe since gathers clamp. Otherwise returns NULL. */
 Routine *hoist_gather_loop(Arena *arena, const Routine *routine);
 
+/* Moves past a gather loop all that need not come before it, such as an output's old value, which
+   would else take a register for each instance of a tile. */
+void sink_past_loop(Arena *arena, const Routine *routine, const Value *loop);
+
 /* A subscript that is a position along x or y, or nothing, plus a constant. */
 typedef struct {
     int axis; /* -1 for none */

@@ -115,10 +115,10 @@ static void write_schedule(const Writer *w, const Kernel *kernel, const Schedule
     text_printf(w->c, "static const brt_slot brkx_%s_slots[] = {", printed.entry);
     for (size_t i = 0; i < printed.slots.count; i++) {
         brt_slot slot = printed.slots.items[i];
-        text_printf(w->c, "%s{BRT_SLOT_%s, %u, %u, %u},", i % 3 ? " " : "\n    ", SLOTS[slot.kind],
-                    slot.size, slot.parameter, slot.index);
+        text_printf(w->c, "%s{BRT_SLOT_%s, %u, %u, %u, %u},", i % 3 ? " " : "\n    ",
+                    SLOTS[slot.kind], slot.size, slot.parameter, slot.index, slot.aligns);
     }
-    text_add(w->c, printed.slots.count ? "\n};\n" : "{0, 0, 0, 0}};\n");
+    text_add(w->c, printed.slots.count ? "\n};\n" : "{0, 0, 0, 0, 0}};\n");
     text_printf(
         table,
         "    {BRT_PLAN_%s, {%u, %u}, 0x%x, %zu, \"%s\", brkx_%s_source, brkx_%s_slots, %zu},\n",

@@ -191,7 +191,8 @@ static void print_head(Printer *p, const Schedule *schedule)
     if (p->sizes.length)
         text_printf(p->out, "struct %s {%s;\n};\n", entry, p->sizes.data);
     if (schedule->plan == BRT_PLAN_STAGED)
-        text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", BRT_WORK_GROUP);
+        text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n",
+                    BRT_STAGED_COLUMNS * BRT_STAGED_ROWS);
     text_printf(p->out, "%s void %s(", p->is_piece ? "BRT_INLINE" : "kernel", entry);
     if (p->sizes.length)
         text_printf(p->out, "const struct %s n%s", entry, p->arguments.length ? "," : "");

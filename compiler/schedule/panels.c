@@ -111,12 +111,21 @@ static void run_strip(Builder *b, Panels *p, Value *origin[MAX_RANK], Value *fir
     ir_end_for(b, blocks);
 }
 
+/* What a panel holds for one column and round. */
+static size_t column_bytes(const SharedLoop *loop)
+{
+    size_t bytes = 0;
+    vec_each (shared, loop->found.loads)
+        bytes += shared->axis == 0 ? shared->load->memory->element->size : 0;
+    return bytes;
+}
+
 Routine *grid_of_panels(Arena *arena, const Routine *routine, Tile tile)
 {
     Builder builder = ir_begin(arena), *b = &builder;
     Panels p = {.tile = tile};
     begin_shared_loop(b, routine, &p.loop);
-    p.block = PANEL_BYTES / (int64_t)(tile.width * shared_bytes(&p.loop, 0));
+    p.block = PANEL_BYTES / (int64_t)(tile.width * column_bytes(&p.loop));
     if (p.block < LEAST_BLOCK)
         return NULL;
     for (size_t i = 0; i < p.loop.found.loads.count; i++)

@@ -2,11 +2,24 @@
 
 #include "schedule/grid.h"
 #include "schedule/memory.h"
+#include "schedule/multiples.h"
 
-static Value *is_own(Builder *b, unsigned axis)
+static void find_changing_load(void *context, Value *value)
 {
-    return ir_binary(b, OP_LE, ir_leaf(b, IR_GIVEN, LONG, GIVEN_OWN_X + axis),
-                     ir_position(b)[axis]);
+    /* An input may be an output too. */
+    *(bool *)context |=
+        value->opcode == IR_LOAD && (value->memory->writable || value->memory->guard == GUARD_NONE);
+}
+
+/* Where tiles overlap, an instance runs twice. Unless it can see its own stores, it then stores the
+   same bytes again, and guards would only slow the driver's build. */
+static Value *is_own(const Copier *c, unsigned axis)
+{
+    Builder *b = c->b;
+    return *(const bool *)c->context
+               ? ir_binary(b, OP_LE, ir_leaf(b, IR_GIVEN, LONG, GIVEN_OWN_X + axis),
+                           ir_position(b)[axis])
+               : ir_integer(b, BOOL, true);
 }
 
 static Value *guard_store(Copier *c, const Value *old)
@@ -14,8 +27,8 @@ static Value *guard_store(Copier *c, const Value *old)
     Builder *b = c->b;
     if (old->opcode != IR_STORE)
         return NULL;
-    ir_if(b, ir_binary(b, OP_AND, ir_leaf(b, IR_GIVEN, BOOL, GIVEN_MAY_STORE), is_own(b, 1)));
-    ir_if(b, is_own(b, 0));
+    ir_if(b, ir_binary(b, OP_AND, ir_leaf(b, IR_GIVEN, BOOL, GIVEN_MAY_STORE), is_own(c, 1)));
+    ir_if(b, is_own(c, 0));
     Value *store = ir_copy_as_it_is(c, old);
     ir_end_if(b);
     ir_end_if(b);
@@ -38,10 +51,14 @@ static Value *recompute(Builder *b, const Value *value, Value *const position[MA
 
 void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop)
 {
-    *loop = (SharedLoop){
-        .instance = instance_of(b->arena, ir_copy(b->arena, routine, guard_store, NULL), false)};
+    bool sees_stores = false;
+    ir_walk(routine, find_changing_load, &sees_stores);
+    *loop =
+        (SharedLoop){.instance = instance_of(
+                         b->arena, ir_copy(b->arena, routine, guard_store, &sees_stores), false)};
     loop->instance.given = loop->given;
     loop->found = find_gather_loop(b->arena, loop->instance.routine, loop->instance.variance);
+    sink_past_loop(b->arena, loop->instance.routine, loop->found.loop);
     loop->copies = NEW_ARRAY(b->arena, const Memory **, loop->found.loads.count);
     Counter counter = loop->found.counter;
     Value *const nowhere[MAX_RANK] = {NULL};
@@ -50,14 +67,6 @@ void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop)
                            counter.includes_bound);
     loop->rounds = ir_binary(b, OP_MAX, ir_exact(b, OP_SUB, end, ir_convert(b, LONG, loop->first)),
                              ir_integer(b, LONG, 0));
-}
-
-size_t shared_bytes(const SharedLoop *loop, unsigned axis)
-{
-    size_t bytes = 0;
-    vec_each (shared, loop->found.loads)
-        bytes += shared->axis == axis ? shared->load->memory->element->size : 0;
-    return bytes;
 }
 
 void allocate_copies(Builder *b, SharedLoop *loop, size_t index, Space space, int64_t length)
@@ -144,8 +153,9 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
 {
     const Fetch fetch = {loop, shared, position, round, along_rounds};
     const Memory *memory = shared->load->memory;
+    /* Checking alignment is worth its code only in the loop. */
     if (!(along_rounds ? shared->follows_counter : shared->follows_position) ||
-        memory->element->width > 1)
+        memory->element->width > 1 || (needs_alignment && !loop->fetches_real_rounds))
         return fetch_apart(b, &fetch, length);
 
     Value *subscripts[MAX_RANK];
@@ -153,13 +163,18 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
     Value *fits =
         ir_binary(b, OP_OR, is_inside(b, &fetch), run_fits(b, memory, subscripts[0], length));
     Value *element = clamped_element(b, &fetch, subscripts, 1);
+    bool launch_decides = false;
     if (needs_alignment) {
-        Value *start =
-            ir_exact(b, OP_ADD, element, ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0));
-        Value *skew =
-            ir_binary(b, OP_AND, ir_convert(b, INT, start), ir_integer(b, INT, length - 1));
+        Value *offset = ir_uniform(b, BRT_SLOT_OFFSET, memory->parameter, 0);
+        Value *skew = ir_binary(b, OP_AND, ir_convert(b, INT, ir_exact(b, OP_ADD, element, offset)),
+                                ir_integer(b, INT, length - 1));
         fits = ir_binary(b, OP_AND, fits, ir_binary(b, OP_EQ, skew, ir_integer(b, INT, 0)));
+        launch_decides =
+            is_inside(b, &fetch)->opcode == IR_FLAG &&
+            require_multiple(b, ir_exact(b, OP_ADD, element_at(b, memory, subscripts), offset));
     }
+    if (launch_decides)
+        fits = ir_select(b, is_inside(b, &fetch), ir_flag(b, BRT_FLAG_ALIGNED), fits);
     Scalar scalar = scalar_in_memory(memory->element->fields[0].scalar);
     Variable *vector = ir_variable(b, memory->name, ir_constant(b, scalar, length, (Number){0}));
     ir_if(b, fits);
@@ -169,7 +184,7 @@ Value **fetch_shared(Builder *b, const SharedLoop *loop, const SharedLoad *share
     ir_else(b);
     /* Without its clamps, NVIDIA's compiler merges the two arms into the slower. */
     SharedLoop clamping = *loop;
-    clamping.fetches_real_rounds = false;
+    clamping.fetches_real_rounds = launch_decides;
     Value **fields =
         fetch_apart(b, &(Fetch){&clamping, shared, position, round, along_rounds}, length);
     ir_set(b, vector, fields[0]);

@@ -1,6 +1,6 @@
 /* The two schedules for a gather loop. Both keep a tile of instances in registers, and copy the
    loop's shared loads, a block of rounds at a time, to where the tile can read them as vectors. A
-   tile that would cross the domain's edge moves back inside it, and stores only its own part. */
+   tile that would cross the domain's edge moves back inside it. */
 #ifndef BRCC_SCHEDULE_SHARED_LOOP_H
 #define BRCC_SCHEDULE_SHARED_LOOP_H
 
@@ -27,8 +27,6 @@ typedef struct {
 
 void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop);
 
-/* Bytes for one position and round of the loads along that axis. */
-size_t shared_bytes(const SharedLoop *loop, unsigned axis);
 void allocate_copies(Builder *b, SharedLoop *loop, size_t index, Space space, int64_t length);
 
 /* The index of this load among the shared ones, or -1. */

@@ -250,7 +250,7 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
     }
     add_schedule(arena, kernel, BRT_PLAN_STAGED, small,
                  grid_of_stages(arena, instance.routine, small));
-    if (found.carried <= 1 && profile.size <= LIGHT / 2)
+    if (found.carried <= 2 && profile.size <= LIGHT / 2)
         add_schedule(arena, kernel, BRT_PLAN_STAGED, large,
                      grid_of_stages(arena, instance.routine, large));
     Schedule gpu = vec_last(kernel->schedules);

@@ -74,6 +74,7 @@ typedef struct {
     uint8_t kind, size;
     uint16_t parameter;
     uint16_t index; /* a dimension, or a byte offset in a constant */
+    uint8_t aligns; /* BRT_FLAG_ALIGNED needs it to be a multiple of BRT_STAGED_CHUNK */
 } brt_slot;
 
 /* Each argument slows a launch, so a kernel's first is a struct of all these, as `long`s. */
@@ -123,7 +124,9 @@ typedef enum {
 
 enum {
     BRT_WORK_GROUP = 256, /* the most work-items in a group of our own choosing */
-    BRT_STAGED_SIDE = 16, /* a staged group is a square of work-items */
+    BRT_STAGED_COLUMNS = 16, /* of work-items in a staged group; ... */
+    BRT_STAGED_ROWS = 8, /* ... several such groups fit a multiprocessor, and hide each other's barriers */
+    BRT_STAGED_CHUNK = 4, /* scalars in one of its accesses */
     BRT_PANEL_ROWS = 384, /* the most rows that share one panel */
     BRT_CPU_LANES = 16,   /* one AVX-512 register of floats, or two of AVX2 */
     BRT_GPU_BIN_BYTES = 16 << 10, /* for each binned array */
