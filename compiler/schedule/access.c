@@ -65,24 +65,45 @@ static void report_fault(Widener *w, const Value *access, Copy copy, Value *lane
     ir_add(b, &(Value){IR_FAULT, .site = access->site}, operands, COUNT_OF(operands));
 }
 
-/* Runs what is built next for each lane in which `active` holds. */
-static CountedLoop begin_lanes(Widener *w, Value *active)
+static Value *bits_of_mask(Widener *w, Value *mask)
 {
     Builder *b = w->b;
-    CountedLoop loop = {.counter = first_lane(w)};
-    if (w->tile.lanes > 1) {
-        Value *one = ir_integer(b, INT, 1);
-        loop = ir_for(b, "lane", loop.counter, ir_integer(b, INT, w->tile.lanes), one, one);
-    }
-    ir_if(b, active ? ir_lane(b, active, loop.counter) : truth(w, true));
-    return loop;
+    Value *bits = first_lane(w), *one = ir_integer(b, INT, 1);
+    Value *weights =
+        ir_select(b, mask, ir_binary(b, OP_SHL, one, ir_lane_numbers(b, INT, w->tile.lanes)), bits);
+    for (unsigned lane = 0; lane < w->tile.lanes; lane++)
+        bits = ir_binary(b, OP_OR, bits, ir_lane(b, weights, ir_integer(b, INT, lane)));
+    return bits;
 }
 
-static void end_lanes(Widener *w, CountedLoop loop)
+/* Runs what is built next for each lane in which `active` holds, and returns that lane. Walking the
+   mask's bits costs one wrong guess of a branch, where testing each lane could cost many. */
+static Value *begin_lanes(Widener *w, Value *active)
 {
-    ir_end_if(w->b);
-    if (loop.variable)
-        ir_end_for(w->b, loop);
+    Builder *b = w->b;
+    Value *zero = first_lane(w), *one = ir_integer(b, INT, 1);
+    if (w->tile.lanes == 1) {
+        ir_if(b, active ? active : truth(w, true));
+        return zero;
+    }
+    Variable *state =
+        ir_variable(b, active ? "lanes" : "lane", active ? bits_of_mask(w, active) : zero);
+    ir_loop(b);
+    Value *now = ir_get(b, state);
+    if (!active) {
+        ir_while(b, ir_binary(b, OP_LT, now, ir_integer(b, INT, w->tile.lanes)));
+        ir_set(b, state, ir_offset(b, now, 1));
+        return now;
+    }
+    ir_while(b, ir_binary(b, OP_NE, now, zero));
+    Value *lowest = ir_binary(b, OP_AND, now, ir_negate(b, now));
+    ir_set(b, state, ir_binary(b, OP_AND, now, ir_exact(b, OP_SUB, now, one)));
+    return ir_exact(b, OP_SUB, ir_integer(b, INT, 31), ir_math(b, "clz", &lowest, 1));
+}
+
+static void end_lanes(Widener *w)
+{
+    (w->tile.lanes == 1 ? ir_end_if : ir_end_loop)(w->b);
 }
 
 /* A load that is out of range reads the edge; this makes it an error where it should be one. */
@@ -102,9 +123,9 @@ static void check_load(Widener *w, const Value *load, Region region)
         if (region.mask)
             outside = ir_binary(b, OP_AND, outside, region.mask);
         ir_if(b, w->tile.lanes > 1 ? ir_any(b, outside) : truth(w, true));
-        CountedLoop lanes = begin_lanes(w, outside);
-        report_fault(w, load, copy, lanes.counter);
-        end_lanes(w, lanes);
+        Value *lane = begin_lanes(w, outside);
+        report_fault(w, load, copy, lane);
+        end_lanes(w);
         ir_end_if(b);
     }
     ir_end_if(b);
@@ -246,22 +267,21 @@ static void store_apart(Widener *w, const Value *store, Copy copy, Value *mask)
 {
     Builder *b = w->b;
     unsigned rank = store->memory->rank, count = store->count - rank;
-    CountedLoop lanes = begin_lanes(w, mask);
-    Value *element = begin_guard(w, store, copy, lanes.counter);
+    Value *lane = begin_lanes(w, mask);
+    Value *element = begin_guard(w, store, copy, lane);
     Value **values = NEW_ARRAY(b->arena, Value *, count);
     for (unsigned i = 0; i < count; i++)
-        values[i] = widened_lane(w, store->operands[rank + i], copy, lanes.counter);
+        values[i] = widened_lane(w, store->operands[rank + i], copy, lane);
     if (is_array_in_lanes(w, store->memory))
         for (unsigned i = 0; i < count; i++)
-            write_array_field(w, store->memory, element, lanes.counter, store->fields[i],
-                              values[i]);
+            write_array_field(w, store->memory, element, lane, store->fields[i], values[i]);
     else if (stores_whole_element(store))
         write_run(b, (Run){store->memory, element, 1, 1, false}, values);
     else
         for (unsigned i = 0; i < count; i++)
             write_field(b, store->memory, element, store->fields[i], values[i]);
-    end_guard(w, store, copy, lanes.counter);
-    end_lanes(w, lanes);
+    end_guard(w, store, copy, lane);
+    end_lanes(w);
 }
 
 static void store_row(Widener *w, const Value *store, Region row)
@@ -331,24 +351,24 @@ void widen_update(Widener *w, const Value *update, Region region)
     region_each (copy, region) {
         Variable *old = ir_variable(
             b, "old", ir_splat(b, widened(w, update->operands[memory->rank], copy), w->tile.lanes));
-        CountedLoop lanes = begin_lanes(w, region.mask);
-        Value *operands[3] = {begin_guard(w, update, copy, lanes.counter)};
+        Value *lane = begin_lanes(w, region.mask);
+        Value *operands[3] = {begin_guard(w, update, copy, lane)};
         unsigned count = 1;
         for (unsigned i = memory->rank; i < update->count; i++)
-            operands[count++] = widened_lane(w, update->operands[i], copy, lanes.counter);
+            operands[count++] = widened_lane(w, update->operands[i], copy, lane);
         Value shape = {IR_ATOMIC, update->type, .name = update->name, .memory = memory,
                        .index = memory->element->fields[update->index].offset};
         if (w->instance->divert_update)
             ir_if(b, ir_not(b, w->instance->divert_update(
-                                   w, update, lane_subscripts(w, update, copy, lanes.counter),
-                                   operands[1], ir_offset(b, lanes.counter, copy.x))));
+                                   w, update, lane_subscripts(w, update, copy, lane), operands[1],
+                                   ir_offset(b, lane, copy.x))));
         Value *found = ir_add(b, &shape, operands, count);
-        Value *is_lane = ir_binary(b, OP_EQ, ir_lane_numbers(b, INT, w->tile.lanes), lanes.counter);
+        Value *is_lane = ir_binary(b, OP_EQ, ir_lane_numbers(b, INT, w->tile.lanes), lane);
         ir_set(b, old, ir_select(b, is_lane, found, ir_get(b, old)));
         if (w->instance->divert_update)
             ir_end_if(b);
-        end_guard(w, update, copy, lanes.counter);
-        end_lanes(w, lanes);
+        end_guard(w, update, copy, lane);
+        end_lanes(w);
         slot_of(w, update, copy)->value = ir_get(b, old);
     }
 }
