@@ -65,6 +65,19 @@
 #define BRT_ANY(mask) any(mask)
 #endif
 
+#if BRT_CPU_HAS(__builtin_expect)
+BRT_INLINE long brt_clamp_by_branch(int subscript, int last)
+{
+    if (__builtin_expect((uint)subscript > (uint)last, 0)) {
+        __asm__(""); /* or the branch becomes a conditional move */
+        subscript = subscript < 0 ? 0 : last;
+    }
+    return (uint)subscript;
+}
+#else
+#define brt_clamp_by_branch(subscript, last) (long)clamp((int)(subscript), 0, (int)(last))
+#endif
+
 /* Saturates, and takes NaN to 0, which OpenCL only recommends. */
 #define BRT_TO_INTEGER(To, From, x) convert_##To##_sat((x) == (x) ? (x) : (From)0)
 

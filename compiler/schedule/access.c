@@ -136,6 +136,12 @@ static Value *safe_subscript(Widener *w, const Value *load, unsigned d, Value *s
 {
     if (!load->site)
         return subscript;
+    if (w->instance->clamps_by_branch && subscript->type == INT) {
+        Value *last = last_subscript(w->b, load->memory, d, INT);
+        return ir_select(w->b, is_proved(w, load, mask), ir_convert(w->b, LONG, subscript),
+                         ir_add(w->b, &(Value){IR_MATH, LONG, .name = "brt_clamp_by_branch"},
+                                IR_OPERANDS(subscript, last)));
+    }
     return ir_select(w->b, is_proved(w, load, mask), subscript,
                      clamped(w->b, load->memory, d, subscript));
 }

@@ -184,6 +184,7 @@ static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
                           profile.size <= SCATTERED_COST * profile.scattered_count;
     if (is_all_gathers)
         tile = ONE_INSTANCE;
+    instance.clamps_by_branch = is_all_gathers;
     instance.has_vector_math = can_be_fused(kernel);
     add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
     if (tile.lanes == 1)

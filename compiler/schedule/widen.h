@@ -32,8 +32,9 @@ typedef struct Widener Widener;
 typedef struct {
     const Routine *routine;
     const Variance *variance;
-    bool checks_gathers;  /* honours BRT_FLAG_CHECK_GATHER */
-    bool has_vector_math; /* even alone, so that no result depends on where a tile ends */
+    bool checks_gathers;   /* honours BRT_FLAG_CHECK_GATHER */
+    bool has_vector_math;  /* even alone, so that no result depends on where a tile ends */
+    bool clamps_by_branch; /* which keeps the clamp out of a chain of dependent loads */
     Value *const *group_position, *const *given;
 
     /* May stand in for a load, by returning its fields. */
