@@ -31,35 +31,35 @@ compiler_libcompiler_a_SOURCES = \
     compiler/driver/compile.c compiler/driver/compile.h compiler/driver/options.c \
     compiler/driver/options.h compiler/driver/output.c compiler/driver/output.h \
     compiler/front/ast.h compiler/front/brackets.c compiler/front/brackets.h \
-    compiler/front/files.c compiler/front/files.h compiler/front/locate.c \
-    compiler/front/locate.h compiler/front/outline.c compiler/front/outline.h \
-    compiler/front/parse.c compiler/front/parse.h compiler/front/parser_state.h \
-    compiler/front/preprocess.c compiler/front/preprocess.h compiler/front/token.c \
-    compiler/front/token.h compiler/host/calls.c compiler/host/declaration.c \
-    compiler/host/descriptor.c compiler/host/dialect.c compiler/host/edit.c \
-    compiler/host/expression.c compiler/host/files.c compiler/host/host.h \
-    compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
+    compiler/front/files.c compiler/front/files.h compiler/front/locate.c compiler/front/locate.h \
+    compiler/front/outline.c compiler/front/outline.h compiler/front/parse.c \
+    compiler/front/parse.h compiler/front/parser_state.h compiler/front/preprocess.c \
+    compiler/front/preprocess.h compiler/front/token.c compiler/front/token.h \
+    compiler/host/calls.c compiler/host/declaration.c compiler/host/descriptor.c \
+    compiler/host/dialect.c compiler/host/edit.c compiler/host/expression.c compiler/host/files.c \
+    compiler/host/host.h compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
     compiler/host/rewrite.c compiler/host/rewriter.h compiler/host/scope.c compiler/ir/builder.c \
     compiler/ir/builder.h compiler/ir/control.c compiler/ir/copy.c compiler/ir/fold.c \
     compiler/ir/ir.c compiler/ir/ir.h compiler/ir/kernel.c compiler/ir/kernel.h \
     compiler/lower/bits.c compiler/lower/builtin.c compiler/lower/call.c \
     compiler/lower/expression.c compiler/lower/intrinsic.c compiler/lower/kernel.c \
     compiler/lower/lower.h compiler/lower/lowerer.h compiler/lower/place.c \
-    compiler/lower/statement.c compiler/lower/stop.c compiler/lower/update.c compiler/lower/variable.c \
-    compiler/print/expression.c compiler/print/opencl.c compiler/print/opencl.h \
-    compiler/print/printer.h compiler/print/signature.c compiler/print/stop.c compiler/schedule/access.c \
+    compiler/lower/statement.c compiler/lower/stop.c compiler/lower/update.c \
+    compiler/lower/variable.c compiler/print/expression.c compiler/print/opencl.c \
+    compiler/print/opencl.h compiler/print/printer.h compiler/print/signature.c \
+    compiler/print/stop.c compiler/schedule/access.c compiler/schedule/access.h \
     compiler/schedule/apply.c compiler/schedule/arrays.c compiler/schedule/bins.c \
     compiler/schedule/bins.h compiler/schedule/cells.c compiler/schedule/cells.h \
     compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \
-    compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/memory.c \
-    compiler/schedule/memory.h compiler/schedule/multiples.c compiler/schedule/multiples.h \
-    compiler/schedule/neighbours.c compiler/schedule/panels.c \
+    compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/loads.c \
+    compiler/schedule/memory.c compiler/schedule/memory.h compiler/schedule/multiples.c \
+    compiler/schedule/multiples.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
     compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/reduce.c \
     compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
     compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
-    compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/tiles.c \
-    compiler/schedule/tiles.h compiler/schedule/widen.c compiler/schedule/widen.h \
-    compiler/schedule/widener.h
+    compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
+    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/widen.c \
+    compiler/schedule/widen.h compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl

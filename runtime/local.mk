@@ -4,19 +4,24 @@ libbrook_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -pthread
 libbrook_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:0 -no-undefined
 libbrook_la_LIBADD = -lOpenCL -lm
 libbrook_la_SOURCES = \
-    common/range.c common/range.h runtime/arguments.c runtime/backlog.c runtime/backlog.h \
-    runtime/bind.c runtime/calls.h runtime/catch_up.c runtime/choice.c runtime/clock.h \
-    runtime/device.c runtime/device.h runtime/domain.c runtime/error.c runtime/error.h \
-    runtime/fill.c runtime/fill.h runtime/fusion.c runtime/glue.c runtime/glue.h runtime/grid.c \
-    runtime/helpers.c runtime/helpers.h runtime/interop.c runtime/launch.c runtime/launch.h \
-    runtime/map.c runtime/markers.c runtime/memo.c runtime/needs.c runtime/operators.c \
-    runtime/pool.c runtime/print.c runtime/profile.c runtime/profile.h runtime/program.c \
-    runtime/push.c runtime/ranges.c runtime/reduce.c runtime/reduce.h runtime/report.c \
-    runtime/scan.c runtime/settings.c runtime/settings.h runtime/settle.c runtime/slices.c \
-    runtime/slices.h runtime/staging.c runtime/staging.h runtime/storage.c runtime/storage.h \
-    runtime/stream.c runtime/stream.h runtime/timer.c runtime/timer.h runtime/transfer.c \
-    runtime/transfer.h
-nodist_libbrook_la_SOURCES = runtime/helpers_source.c runtime/glue_source.c
+    common/range.c common/range.h runtime/api/call.c runtime/api/contents.c runtime/api/interop.c \
+    runtime/api/operators.c runtime/api/passes.h runtime/api/print.c runtime/api/push.c \
+    runtime/api/reduce.c runtime/api/reduce.h runtime/api/scan.c runtime/api/wait.c \
+    runtime/base/clock.h runtime/base/error.c runtime/base/error.h runtime/base/integers.h \
+    runtime/base/settings.c runtime/base/settings.h runtime/data/fill.c runtime/data/fill.h \
+    runtime/data/helpers.c runtime/data/helpers.h runtime/data/stream.c runtime/data/stream.h \
+    runtime/data/transfer.c runtime/data/transfer.h runtime/device/build.c runtime/device/device.c \
+    runtime/device/device.h runtime/device/markers.c runtime/device/pool.c \
+    runtime/device/profile.c runtime/device/profile.h runtime/device/settle.c \
+    runtime/device/staging.c runtime/device/staging.h runtime/device/storage.c \
+    runtime/device/storage.h runtime/fusion/backlog.c runtime/fusion/backlog.h \
+    runtime/fusion/calls.h runtime/fusion/catch_up.c runtime/fusion/fusion.c runtime/fusion/glue.c \
+    runtime/fusion/glue.h runtime/fusion/needs.c runtime/fusion/timer.c runtime/fusion/timer.h \
+    runtime/launch/arguments.c runtime/launch/bind.c runtime/launch/choice.c \
+    runtime/launch/domain.c runtime/launch/grid.c runtime/launch/launch.h runtime/launch/map.c \
+    runtime/launch/memo.c runtime/launch/ranges.c runtime/launch/report.c runtime/launch/slices.c \
+    runtime/launch/slices.h runtime/launch/variants.c
+nodist_libbrook_la_SOURCES = runtime/data/helpers_source.c runtime/fusion/glue_source.c
 
 brookincludedir = $(includedir)/brook
 brookinclude_HEADERS = \
@@ -33,15 +38,15 @@ brookcxxinclude_HEADERS = \
     runtime/include/brook/cxx/stream.hpp
 
 pkgconfig_DATA = runtime/brook.pc
-EXTRA_DIST += runtime/helpers.cl runtime/glue.cl
+EXTRA_DIST += runtime/data/helpers.cl runtime/fusion/glue.cl
 CLEANFILES += $(nodist_libbrook_la_SOURCES)
 
 runtime/%_source.c: runtime/%.cl
-	$(call embed,$*.h,brt_$*_source)
+	$(call embed,$*.h,brt_$(*F)_source)
 
 # A cross build needs BRCC set to a brcc that runs here.
-EXTRA_DIST += runtime/builtin.brh
-CLEANFILES += runtime/builtin.hpp
-$(libbrook_la_OBJECTS): | runtime/builtin.hpp
-runtime/builtin.hpp: runtime/builtin.brh $(brook_compiler)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BRCC) -n l -o runtime/builtin $<
+EXTRA_DIST += runtime/api/builtin.brh
+CLEANFILES += runtime/api/builtin.hpp
+$(libbrook_la_OBJECTS): | runtime/api/builtin.hpp
+runtime/api/builtin.hpp: runtime/api/builtin.brh $(brook_compiler)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BRCC) -n l -o runtime/api/builtin $<

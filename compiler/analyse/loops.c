@@ -14,7 +14,7 @@ static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
     return is_pure;
 }
 
-bool is_loop_invariant(const Value *value, const Value *loop)
+static bool is_loop_invariant(const Value *value, const Value *loop)
 {
     return is_invariant(value, loop, SEARCH_DEPTH);
 }

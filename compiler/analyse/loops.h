@@ -24,7 +24,4 @@ const Value *induction_step(const Value *phi, bool *negated);
 bool is_launch_constant(const Value *value);
 bool is_index_expression(const Value *value, const Value *counter);
 
-/* Whether a value is the same in every round of a loop. */
-bool is_loop_invariant(const Value *value, const Value *loop);
-
 #endif

@@ -1,5 +1,5 @@
 /* How work-items cover the domain. Each function builds a whole OpenCL kernel around the tiles of
-   one instance routine; runtime/grid.c sizes the launches to match. */
+   one instance routine; runtime/launch/grid.c sizes the launches to match. */
 #ifndef BRCC_SCHEDULE_GRID_H
 #define BRCC_SCHEDULE_GRID_H
 

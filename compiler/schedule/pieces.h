@@ -1,5 +1,5 @@
-/* What the runtime joins to fuse calls; see runtime/glue.c. A piece finds each element-wise stream
-   as a tile in private memory, laid out as the stream is. */
+/* What the runtime joins to fuse calls; see runtime/fusion/glue.c. A piece finds each element-wise
+   stream as a tile in private memory, laid out as the stream is. */
 #ifndef BRCC_SCHEDULE_PIECES_H
 #define BRCC_SCHEDULE_PIECES_H
 

@@ -64,7 +64,7 @@ void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only);
 
 void widen_block(Widener *w, const Block *block, Region region);
 
-/* access.c */
+/* loads.c, stores.c and access.c */
 void widen_load(Widener *w, const Value *load, Region region);
 void widen_store(Widener *w, const Value *store, Region region);
 void widen_update(Widener *w, const Value *update, Region region);

@@ -8,7 +8,7 @@ ACLOCAL_PATH=$datadir/aclocal autoreconf --install source
 mkdir build
 cd build
 PKG_CONFIG_LIBDIR=$work PKG_CONFIG_PATH='' ../source/configure 2>&1 |
-    grep 'Brook 0.1 or later was not found'
+    grep 'Brook 0.2 or later was not found'
 ../source/configure
 
 # configure has found everything, so make must not need the environment.

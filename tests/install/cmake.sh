@@ -31,4 +31,4 @@ refuses() {
 }
 refuses "there is no target 'mian'" 's/kernels(main/kernels(mian/'
 refuses 'would give amplify.h' 's|amplify.br|& other/&|'
-refuses 'requested version "99"' 's/Brook 0.1/Brook 99/'
+refuses 'requested version "99"' 's/Brook 0.2/Brook 99/'

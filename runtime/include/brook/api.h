@@ -33,8 +33,9 @@ typedef enum {
 typedef void brt_error_handler(brt_status status, const char *message, void *context);
 BRT_API void brt_set_error_handler(brt_error_handler *handler, void *context);
 
-/* Called after each slice of a long launch, and last with 1, on the thread that made the call. While
-   there is a handler, such a call returns only when it is done. The handler must not launch. */
+/* Called after each slice of a long launch, and last with 1, on the thread that made the call.
+   While there is a handler, such a call returns only when it is done. The handler must not launch.
+ */
 typedef void brt_progress_handler(const char *kernel, double fraction, void *context);
 BRT_API void brt_set_progress_handler(brt_progress_handler *handler, void *context);
 
@@ -65,8 +66,8 @@ BRT_API size_t brt_pushed(const brt_stream *stream);
 BRT_API brt_status brt_upload(brt_stream *stream, const void *data);
 BRT_API brt_status brt_download(brt_stream *stream, void *data);
 
-/* The same for host rows that start `pitch` bytes apart, through all the slower dimensions. The bytes
-   between rows are not touched. */
+/* The same for host rows that start `pitch` bytes apart, through all the slower dimensions. The
+   bytes between rows are not touched. */
 BRT_API brt_status brt_upload_pitched(brt_stream *stream, const void *data, size_t pitch);
 BRT_API brt_status brt_download_pitched(brt_stream *stream, void *data, size_t pitch);
 
@@ -133,7 +134,8 @@ BRT_API brt_device *brt_device_at(unsigned index);
 BRT_API const char *brt_device_name(const brt_device *device);
 BRT_API int brt_device_is_gpu(const brt_device *device);
 
-/* Where this thread's new streams go: NULL if there is no device. Using NULL restores the default. */
+/* Where this thread's new streams go: NULL if there is no device. Using NULL restores the default.
+ */
 BRT_API brt_device *brt_current_device(void);
 BRT_API void brt_use_device(brt_device *device);
 

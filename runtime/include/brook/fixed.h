@@ -1,5 +1,5 @@
-/* BrookGPU's fixed-point types on the host, where their components are bytes and shorts. They have a
-   header of their own because C++ programs use the name `fixed` for std::fixed. */
+/* BrookGPU's fixed-point types on the host, where their components are bytes and shorts. They have
+   a header of their own because C++ programs use the name `fixed` for std::fixed. */
 #ifndef BROOK_FIXED_H
 #define BROOK_FIXED_H
 
@@ -13,7 +13,10 @@
         operator T() const { return x; }                                                           \
     }
 #else
-#define BRT_DEFINE_FIXED(name, T) typedef struct name { T x; } name
+#define BRT_DEFINE_FIXED(name, T)                                                                  \
+    typedef struct name {                                                                          \
+        T x;                                                                                       \
+    } name
 #endif
 
 BRT_DEFINE_FIXED(fixed, uchar);

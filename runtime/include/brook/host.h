@@ -33,7 +33,8 @@ typedef brt_stream *brt_handle;
 
 #define BRT_C_LINKAGE
 #define BRT_TYPE_CASE(T, type) T * : (brt_type)(type),
-#define BRT_TYPE_OF(T) _Generic((T *)0, BRT_HOST_TYPES(BRT_TYPE_CASE) default : BRT_STRUCT(sizeof(T), 0))
+#define BRT_TYPE_OF(T)                                                                             \
+    _Generic((T *)0, BRT_HOST_TYPES(BRT_TYPE_CASE) default : BRT_STRUCT(sizeof(T), 0))
 #define BRT_NEW brt_declare
 #define BRT_ITERATOR(T, fresh, first, end) brt_iterated(fresh, (T[]){first}, (T[]){end})
 #define BRT_SHARED brt_share
@@ -41,7 +42,10 @@ typedef brt_stream *brt_handle;
 #define BRT_SCOPED __attribute__((cleanup(brt_release_variable), unused))
 #define BRT_AT_START(name, value)                                                                  \
     ;                                                                                              \
-    __attribute__((constructor)) static void brt_create_##name(void) { name = value; }             \
+    __attribute__((constructor)) static void brt_create_##name(void)                               \
+    {                                                                                              \
+        name = value;                                                                              \
+    }                                                                                              \
     extern brt_handle name
 #define BRT_AT_FIRST_USE(name, value)                                                              \
     ;                                                                                              \
@@ -52,10 +56,16 @@ typedef brt_stream *brt_handle;
 #define BRT_CALL(kernel) kernel
 #define BRT_ADDRESS(T, variable) _Generic((variable), T : &(variable), T * : (variable))
 
-#define BRT_CORNER(at) _Generic((at), int2 : brt_corner2, int3 : brt_corner3, int4 : brt_corner4, default : brt_corner1)(at)
+#define BRT_CORNER(at)                                                                             \
+    _Generic((at), int2                                                                            \
+             : brt_corner2, int3                                                                   \
+             : brt_corner3, int4                                                                   \
+             : brt_corner4, default                                                                \
+             : brt_corner1)(at)
 #define BRT_METHOD_domain(stream, start, end, ...)                                                 \
     brt_view_between(&(brt_temporary){{0}}, stream, BRT_CORNER(start), BRT_CORNER(end))
-#define BRT_METHOD_execDomain(stream, count, ...) brt_limit_launch(&(brt_temporary){{0}}, stream, count)
+#define BRT_METHOD_execDomain(stream, count, ...)                                                  \
+    brt_limit_launch(&(brt_temporary){{0}}, stream, count)
 #define BRT_METHOD_read(stream, data, ...) brt_upload(stream, data)
 #define BRT_METHOD_write(stream, data, ...) brt_download(stream, data)
 #define BRT_METHOD_assign(stream, source, ...) brt_copy(stream, source)

@@ -24,8 +24,10 @@ static inline float4 streamSize(const brt_stream *stream)
     return brt_float4(size[0], size[1], size[2], size[3]);
 }
 
-#define streamGatherOp(result, index, source, update) brt_gather_op(result, index, source, BRT_KERNEL(update))
-#define streamScatterOp(target, index, source, update) brt_scatter_op(target, index, source, BRT_KERNEL(update))
+#define streamGatherOp(result, index, source, update)                                              \
+    brt_gather_op(result, index, source, BRT_KERNEL(update))
+#define streamScatterOp(target, index, source, update)                                             \
+    brt_scatter_op(target, index, source, BRT_KERNEL(update))
 
 #ifdef __cplusplus
 

@@ -18,8 +18,8 @@ BRT_API cl_device_id brt_opencl_device(const brt_device *device);
 BRT_API cl_command_queue brt_opencl_queue(brt_device *device);
 
 /* The densely packed elements of a whole stream, whose contents must be good. The buffer may be
-   longer, and stays the stream's until it is released or a vout replaces it. Calls on the stream are
-   no longer fused. */
+   longer, and stays the stream's until it is released or a vout replaces it. Calls on the stream
+   are no longer fused. */
 BRT_API cl_mem brt_opencl_buffer(brt_stream *stream);
 
 /* A device that works on your in-order queue and in its context, for brt_use_device; or NULL. It
@@ -28,6 +28,7 @@ BRT_API brt_device *brt_adopt_queue(cl_command_queue queue);
 
 /* A stream on this thread's device whose elements are the buffer's, which it retains. It fails as
    brt_stream_nd does. */
-BRT_API brt_stream *brt_wrap_buffer(cl_mem buffer, brt_type type, unsigned rank, const size_t *sizes);
+BRT_API brt_stream *brt_wrap_buffer(cl_mem buffer, brt_type type, unsigned rank,
+                                    const size_t *sizes);
 
 #endif

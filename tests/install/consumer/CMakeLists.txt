@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(consumer C)
-find_package(Brook 0.1 REQUIRED)
+find_package(Brook 0.2 REQUIRED)
 
 add_executable(main main.c)
 target_compile_definitions(main PRIVATE BIAS=1)
