@@ -58,7 +58,8 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
     compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
     compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
-    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/widen.c \
+    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c compiler/schedule/walks.h \
+    compiler/schedule/widen.c \
     compiler/schedule/widen.h compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 

@@ -65,7 +65,7 @@ static Kernel *tuned_kernel(Arena *arena, Kernel *kernel)
     collect_facts(tuned);
     if (counted)
         kernel_remark(arena, tuned,
-                      "subscripts and counters become integers, in launches where that is exact");
+                      "subscripts and counters become ints, in launches where that is exact");
     if (hoisted)
         kernel_remark(arena, tuned, "the loop moves out of its bounds check");
     return tuned;

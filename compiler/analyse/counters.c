@@ -111,30 +111,50 @@ static Induction induction_of(Copier *c, const Value *phi)
     return (Induction){first, negated ? ir_negate(c->b, amount) : amount};
 }
 
-/* The phi that a loop's condition compares with a constant of the launch, in the direction of its
-   constant step; or NULL. */
-static const Value *governing_phi(const Rewrite *r, const Value *loop, int64_t *step)
+/* A phi that a loop's condition compares with a constant of the launch, in the direction of its
+   constant step. */
+typedef struct {
+    const Value *phi; /* NULL if there is none */
+    const Value *bound;
+    int64_t step;
+    bool is_unsigned;
+    bool is_unusual; /* in its type or its test, so that no other analysis takes it for a counter */
+} Governor;
+
+static bool has_countable_type(const Rewrite *r, const Value *phi, const Value *amount,
+                               const Value *bound)
+{
+    if (phi->type == FLOAT)
+        return is_whole(r, amount) && is_whole(r, bound) && is_whole(r, phi->operands[0]);
+    return phi->type >= INT && phi->type <= ULONG &&
+           (is_float(bound->type) ? is_whole(r, bound)
+                                  : scalar_size(bound->type) >= scalar_size(phi->type));
+}
+
+static Governor find_governor(const Rewrite *r, const Value *loop)
 {
     const Value *test = loop->operands[0];
-    for (int side = 0; side < 2 && (ir_is_binary(test, OP_LT) || ir_is_binary(test, OP_LE));
-         side++) {
+    bool is_ordered = ir_is_binary(test, OP_LT) || ir_is_binary(test, OP_LE), negated;
+    for (int side = 0; side < 2 && (is_ordered || ir_is_binary(test, OP_NE)); side++) {
         const Value *phi = test->operands[side], *bound = test->operands[!side];
-        bool negated;
+        if (phi->opcode == IR_CONVERT && is_integer(phi->operands[0]->type))
+            phi = phi->operands[0];
         const Value *amount = phi->owner == loop ? induction_step(phi, &negated) : NULL;
         if (!amount || amount->opcode != IR_CONSTANT || !is_launch_constant(bound) ||
-            !is_launch_constant(phi->operands[0]) ||
-            (!ir_is_leaf(bound) && bound->id > loop->id && phi->type != FLOAT))
+            !is_launch_constant(phi->operands[0]) || !has_countable_type(r, phi, amount, bound))
             continue;
-        if (phi->type == FLOAT
-                ? !is_whole(r, amount) || !is_whole(r, bound) || !is_whole(r, phi->operands[0])
-                : phi->type != INT)
+        int64_t step = phi->type == FLOAT ? (int64_t)amount->number.real : amount->number.integer;
+        if (step == 0 || step <= -EXACT_LIMIT || step >= EXACT_LIMIT)
             continue;
-        *step = (phi->type == FLOAT ? (int64_t)amount->number.real : amount->number.integer) *
-                (negated ? -1 : 1);
-        if (*step != 0 && (*step < 0) == side && *step > -EXACT_LIMIT && *step < EXACT_LIMIT)
-            return phi;
+        step = negated ? -step : step;
+        bool is_unsigned =
+            phi->type == UINT || phi->type == ULONG || bound->type == UINT || bound->type == ULONG;
+        /* An unsigned number that falls may wrap past its bound. */
+        if ((is_ordered ? (step < 0) == side : step * step == 1) && (step > 0 || !is_unsigned))
+            return (Governor){phi, bound, step, is_unsigned,
+                              !is_ordered || bound->type != phi->type || phi->type > UINT};
     }
-    return NULL;
+    return (Governor){0};
 }
 
 /* Marks the phis of a loop that its subscripts depend on. */
@@ -163,18 +183,38 @@ static void search_subscripts(void *context, Value *value)
     }
 }
 
-static Value *count_rounds(Copier *c, const Value *loop, const Value *phi, int64_t step)
+static void require_natural(Builder *b, Value *value)
+{
+    require_exact(b, ir_offset(b, as_long(b, value), -EXACT_LIMIT));
+}
+
+static Value *end_of_count(Copier *c, Governor governor, const Value *old)
+{
+    Value *end = old->type == FLOAT ? whole_of(c, old) : ir_copy_of(c, old);
+    require_exact(c->b, as_long(c->b, end));
+    end = ir_convert(c->b, INT, end);
+    if (governor.is_unsigned)
+        require_natural(c->b, end);
+    return end;
+}
+
+static Value *count_rounds(Copier *c, const Value *loop, Governor governor)
 {
     Builder *b = c->b;
-    const Value *test = loop->operands[0], *bound = test->operands[step > 0];
-    Value *first =
-        phi->type == FLOAT ? whole_of(c, phi->operands[0]) : ir_copy_of(c, phi->operands[0]);
-    Value *limit = phi->type == FLOAT ? whole_of(c, bound) : ir_copy_of(c, bound);
-    require_exact(b, as_long(b, first));
-    require_exact(b, as_long(b, limit));
-    int64_t size = step > 0 ? step : -step;
+    /* The head may compute the bound. */
+    vec_each (phi, loop->phis)
+        c->copies[(*phi)->id] = ir_copy_of(c, (*phi)->operands[0]);
+    ir_copy_block(c, loop->blocks[0]);
+    Value *first = end_of_count(c, governor, governor.phi->operands[0]),
+          *limit = end_of_count(c, governor, governor.bound);
+    Operator test = loop->operands[0]->op;
+    int64_t step = governor.step, size = step > 0 ? step : -step;
     Value *distance = ir_binary(b, OP_SUB, step > 0 ? limit : first, step > 0 ? first : limit);
-    distance = ir_binary(b, OP_ADD, distance, ir_integer(b, INT, size - (test->op == OP_LT)));
+    if (test == OP_NE)
+        require_natural(b, distance);
+    if (governor.bound->type == FLOAT)
+        exactly(b, OP_ADD, limit, ir_integer(b, INT, step));
+    distance = ir_binary(b, OP_ADD, distance, ir_integer(b, INT, size - (test != OP_LE)));
     return ir_binary(b, OP_DIV, ir_binary(b, OP_MAX, distance, ir_integer(b, INT, 0)),
                      ir_integer(b, INT, size));
 }
@@ -205,18 +245,17 @@ static Value *rewrite_loop(Copier *c, const Value *loop)
 {
     Rewrite *r = c->context;
     Builder *b = c->b;
-    int64_t step = 0;
-    const Value *governor = governing_phi(r, loop, &step);
+    Governor governor = find_governor(r, loop);
     Search search = {.loop = loop, .marked = r->in_subscript};
-    bool head_is_pure = true, gains = governor && governor->type == FLOAT, negated;
+    bool head_is_pure = true, gains = governor.phi && governor.phi->type == FLOAT, negated;
     vec_each (value, loop->blocks[0]->values)
         head_is_pure &= (*value)->opcode <= IR_MATH;
-    if (governor)
+    if (governor.phi)
         ir_walk_block(loop->blocks[1], search_subscripts, &search);
     vec_each (phi, loop->phis)
         gains |= search.marked[(*phi)->id] && induction_step(*phi, &negated) &&
-                 (*phi != governor || step != 1);
-    if (!governor || !gains || !head_is_pure) {
+                 (*phi != governor.phi || governor.step != 1 || governor.is_unusual);
+    if (!governor.phi || !gains || !head_is_pure) {
         Counter counter = plain_counter(loop);
         if (counter.bound && is_index_expression(counter.bound, NULL) &&
             is_index_expression(counter.phi->operands[0], NULL))
@@ -228,11 +267,11 @@ static Value *rewrite_loop(Copier *c, const Value *loop)
     Variable **variables = NEW_ARRAY(b->arena, Variable *, loop->phis.count);
     for (size_t i = 0; i < loop->phis.count; i++) {
         const Value *phi = loop->phis.items[i];
-        if (search.marked[phi->id] || phi == governor)
+        if (search.marked[phi->id] || phi == governor.phi)
             inductions[i] = induction_of(c, phi);
         variables[i] = ir_variable(b, phi->hint, ir_copy_of(c, phi->operands[0]));
     }
-    Value *rounds = count_rounds(c, loop, governor, step), *one = ir_integer(b, INT, 1);
+    Value *rounds = count_rounds(c, loop, governor), *one = ir_integer(b, INT, 1);
     CountedLoop counted = ir_for(b, "round", ir_integer(b, INT, 0), rounds, one, one);
     bind_phis(c, loop, inductions, variables, counted.counter);
     ir_copy_block(c, loop->blocks[0]);

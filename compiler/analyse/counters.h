@@ -1,5 +1,6 @@
 /* Old-style kernels count in floats and step subscripts by hand, which hides the pattern of their
-   accesses. This rewrites them with integers and one counter for each loop. */
+   accesses; so do 64-bit counters and mixed types. This rewrites them with one int counter for each
+   loop. */
 #ifndef BRCC_ANALYSE_COUNTERS_H
 #define BRCC_ANALYSE_COUNTERS_H
 

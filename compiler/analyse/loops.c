@@ -2,10 +2,15 @@
 
 enum { SEARCH_DEPTH = 6 };
 
-static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
+bool precedes_loop(const Value *value, const Value *loop)
 {
     /* Ids are in the order of building, and a loop gets its own before anything in it. */
-    if (ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id)
+    return ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id;
+}
+
+static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
+{
+    if (precedes_loop(value, loop))
         return true;
     bool is_pure =
         value->opcode < IR_EXCLUSIVE || (value->opcode == IR_LOAD && !value->memory->writable);
@@ -77,9 +82,47 @@ const Value *induction_step(const Value *phi, bool *negated)
     const Value *step = next->operands[0] == phi                ? next->operands[1]
                         : next->operands[1] == phi && !*negated ? next->operands[0]
                                                                 : NULL;
-    return step && (ir_is_leaf(step) || (step->owner ? step->owner->id : step->id) < phi->owner->id)
-               ? step
-               : NULL;
+    return step && precedes_loop(step, phi->owner) ? step : NULL;
+}
+
+bool depends_on(const Value *index, const Value *variable)
+{
+    bool depends = index == variable;
+    for (unsigned i = 0; !depends && index->opcode != IR_PHI && i < index->count; i++)
+        depends = depends_on(index->operands[i], variable);
+    return depends;
+}
+
+static bool stays_put(const Value *value, const Value *variable)
+{
+    return variable->owner ? is_loop_invariant(value, variable->owner)
+                           : !depends_on(value, variable);
+}
+
+static bool moves_with(const Value *value, const Value *variable, unsigned depth)
+{
+    if (value == variable || !depth || value->type < INT || !is_integer(value->type))
+        return value == variable;
+    if (value->opcode == IR_CONVERT) {
+        /* Widening would turn a wrap into a jump. */
+        const Value *source = value->operands[0];
+        bool cannot_wrap = source == variable || (source->opcode == IR_CONVERT && source->exact);
+        return (cannot_wrap || scalar_size(value->type) <= scalar_size(source->type)) &&
+               moves_with(source, variable, depth - 1);
+    }
+    for (int side = 0; side < (ir_is_binary(value, OP_ADD) ? 2 : ir_is_binary(value, OP_SUB));
+         side++)
+        if (stays_put(value->operands[!side], variable))
+            return moves_with(value->operands[side], variable, depth - 1);
+    return false;
+}
+
+bool walks_along_row(const Value *load, const Value *variable)
+{
+    for (unsigned d = 1; d < load->count; d++)
+        if (!stays_put(load->operands[d], variable))
+            return false;
+    return moves_with(load->operands[0], variable, SEARCH_DEPTH);
 }
 
 /* `budget` bounds the work, since an expression may use one value many times. */

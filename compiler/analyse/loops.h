@@ -20,6 +20,15 @@ Counter plain_counter(const Value *loop);
 /* What a phi gains in every round, if that is one invariant value; `*negated` if it loses it. */
 const Value *induction_step(const Value *phi, bool *negated);
 
+bool precedes_loop(const Value *value, const Value *loop);
+
+/* For an index expression. */
+bool depends_on(const Value *index, const Value *variable);
+
+/* Whether each step of one in a counter takes the load one element further, unless its subscript
+   wraps. If the subscripts are index expressions, the variable may also be a position. */
+bool walks_along_row(const Value *load, const Value *variable);
+
 /* Whether a value follows from constants alone, or with them from positions and one counter. */
 bool is_launch_constant(const Value *value);
 bool is_index_expression(const Value *value, const Value *counter);

@@ -9,44 +9,10 @@ static bool is_gather(const Value *value)
     return value->opcode == IR_LOAD && value->memory->guard == GUARD_CLAMP;
 }
 
-static bool is_variable(const Value *value, const Value *counter, unsigned axis)
-{
-    return counter ? value == counter : value->opcode == IR_POSITION && value->index == axis;
-}
-
-/* For index expressions. The variable is the counter, or without one the position along `axis`. */
-static bool depends_on(const Value *value, const Value *counter, unsigned axis)
-{
-    bool depends = is_variable(value, counter, axis);
-    for (unsigned i = 0; !depends && value->opcode != IR_PHI && i < value->count; i++)
-        depends = depends_on(value->operands[i], counter, axis);
-    return depends;
-}
-
-static bool has_unit_stride(const Value *value, const Value *counter, unsigned axis)
-{
-    if (value->opcode == IR_CONVERT)
-        return value->type >= INT && value->type <= value->operands[0]->type + 1 &&
-               is_integer(value->operands[0]->type) &&
-               has_unit_stride(value->operands[0], counter, axis);
-    for (int side = 0; side < (ir_is_binary(value, OP_ADD) ? 2 : ir_is_binary(value, OP_SUB));
-         side++)
-        if (!depends_on(value->operands[!side], counter, axis))
-            return has_unit_stride(value->operands[side], counter, axis);
-    return is_variable(value, counter, axis);
-}
-
-static bool runs_along(const Value *load, const Value *counter, unsigned axis)
-{
-    for (unsigned d = 1; d < load->count; d++)
-        if (depends_on(load->operands[d], counter, axis))
-            return false;
-    return load->operands[0]->type == INT && has_unit_stride(load->operands[0], counter, axis);
-}
-
 typedef struct {
     Arena *arena;
     const Variance *variance;
+    const Value *positions[MAX_RANK];
     GatherLoop *found;
     bool has_effect, reads_scatter;
 } Search;
@@ -65,13 +31,13 @@ static void consider(void *context, Value *value)
     for (unsigned d = 0; d < value->count; d++) {
         if (!is_index_expression(value->operands[d], counter))
             return;
-        uses_counter |= depends_on(value->operands[d], counter, 0);
+        uses_counter |= depends_on(value->operands[d], counter);
     }
     unsigned axis = variance.along_y;
     if (uses_counter)
         vec_push(s->arena, s->found->loads,
-                 (SharedLoad){value, axis, runs_along(value, NULL, axis),
-                              runs_along(value, counter, 0)});
+                 (SharedLoad){value, axis, walks_along_row(value, s->positions[axis]),
+                              walks_along_row(value, counter)});
 }
 
 static void find_scatter_read(void *context, Value *value)
@@ -104,6 +70,9 @@ GatherLoop find_gather_loop(Arena *arena, const Routine *routine, const Variance
             "its loop does not count between bounds that all instances share, or can end early");
 
     Search s = {.arena = arena, .variance = variance, .found = &found};
+    vec_each (leaf, routine->leaves)
+        if ((*leaf)->opcode == IR_POSITION)
+            s.positions[(*leaf)->index] = *leaf;
     ir_walk_block(found.loop->blocks[0], consider, &s);
     ir_walk_block(found.loop->blocks[1], consider, &s);
     ir_walk(routine, find_scatter_read, &s);

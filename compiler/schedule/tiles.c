@@ -4,6 +4,7 @@
 #include "schedule/grid.h"
 #include "schedule/pieces.h"
 #include "schedule/shared_loop.h"
+#include "schedule/walks.h"
 
 enum {
     CACHE_LINE = 64,
@@ -142,7 +143,16 @@ static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profil
     bool has_loops = kernel->traits & BRT_TRAIT_LOOPS, is_light = profile.size <= LIGHT;
     Tile tile = ONE_INSTANCE;
     const char *gain = NULL;
-    if (!can_widen(instance.routine, (Tile){2, 1, 1}))
+    const Routine *chunked =
+        profile.scattered && profile.size <= 2 * LIGHT && can_widen(instance.routine, ONE_INSTANCE)
+            ? read_rows_in_chunks(arena, &instance)
+            : NULL;
+    if (chunked) {
+        add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance_of(arena, chunked, false),
+                             tile);
+        kernel_remark(arena, kernel, "GPU: each instance reads along its row in vectors");
+    }
+    if (chunked || !can_widen(instance.routine, (Tile){2, 1, 1}))
         return;
     if (!has_loops && !profile.has_varying_access) {
         tile = gpu_tile(kernel, instance.routine);
@@ -251,7 +261,7 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
     }
     add_schedule(arena, kernel, BRT_PLAN_STAGED, small,
                  grid_of_stages(arena, instance.routine, small));
-    if (found.carried <= 2 && profile.size <= LIGHT / 2)
+    if (profile.carried <= 1 && profile.size <= LIGHT / 2)
         add_schedule(arena, kernel, BRT_PLAN_STAGED, large,
                      grid_of_stages(arena, instance.routine, large));
     Schedule gpu = vec_last(kernel->schedules);

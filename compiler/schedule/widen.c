@@ -207,6 +207,7 @@ static void widen_loop(Widener *w, const Value *loop, Region region)
                              region.mask ? region.mask
                                          : ir_constant(b, BOOL, w->tile.lanes, (Number){true}));
     ir_loop(b);
+    vec_last(b->loops)->unroll = loop->unroll;
     read_carried(w, list);
     if (active)
         region.mask = ir_get(b, active);

@@ -62,9 +62,22 @@ static size_t group_size(const Variant *variant)
 
 static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
 {
-    enum { PATCH_SHIFT = 5, SQUARE_SHIFT = 3, PATCH_ROWS = 8 };
+    enum {
+        PATCH_SHIFT = 5,
+        SQUARE_SHIFT = 3,
+        PATCH_ROWS = 8,
+        LEAST_GROUP = 32,
+        GROUPS_PER_UNIT = 4
+    };
     const unsigned *block = variant->schedule->block;
-    int64_t size = (int64_t)(grid->local[0] = group_size(variant));
+    int64_t size = (int64_t)group_size(variant);
+    /* A few long work-items should still reach every multiprocessor, and evenly. */
+    while (launch->device->is_gpu && launch->kernel->traits & BRT_TRAIT_LOOPS &&
+           size > LEAST_GROUP &&
+           brt_volume(grid->count) <
+               size * block[0] * block[1] * launch->device->units * GROUPS_PER_UNIT)
+        size /= 2;
+    grid->local[0] = (size_t)size;
     int64_t shift = brt_min(log2_up(brt_divide_up(grid->count[0], block[0])), log2_up(size));
     /* Neighbouring rows tend to gather the same elements. */
     if (launch->kernel->traits & BRT_TRAIT_POSITION &&

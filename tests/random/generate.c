@@ -211,6 +211,15 @@ static void scatter(Generator *g)
 
 static void statements(Generator *g, unsigned depth);
 
+/* Each instance reads along a row of its own. */
+static void walk(Generator *g, const char *counter)
+{
+    Code row = infix((Code){"instance().x", "z->x"}, "%", same("6"));
+    Code along = infix(same(counter), ONE_OF("+", "+", "-"), below(2) ? same(ONE_OF("0", "1", "4")) : subscript(g, 1));
+    emit(g, "wi = wi * 3 + %s;\n", (Code){PRINT("h[%s][%s]", row.brook, along.brook),
+                                        PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", row.c, along.c)});
+}
+
 static void loop(Generator *g, unsigned depth)
 {
     Code bound = below(2) ? call(INT, "min", "lesser", parameter("k1"), same("40")) : infix(subscript(g, 1), "&", same("7"));
@@ -220,6 +229,8 @@ static void loop(Generator *g, unsigned depth)
         emit(g, "%s {\n", same(PRINT("for (int %s = 0; %s %s n%s; %s += %s)", counter, counter, ONE_OF("<", "<", "<="), counter, counter, step)));
     else
         emit(g, "%s {\n", same(PRINT("for (int %s = n%s; %s > 0; %s -= %s)", counter, counter, counter, counter, step)));
+    if (g->uses_memory && !below(3))
+        walk(g, counter);
     g->counters++;
     g->loops++;
     if (below(2))
@@ -282,7 +293,10 @@ static void gather_loop(Generator *g)
     g->uses_memory = false;
     assignment(g);
     emit(g, "if (%s) {\n", below(3) ? same("1") : infix((Code){"instance().x", "z->x"}, "<", same("61")));
-    emit(g, PRINT("for (int i0 = %d; i0 < %%s; i0++) {\n", (int)below(3) - 1), call(INT, "min", "lesser", parameter("k1"), same("40")));
+    emit(g, PRINT("const %s n0 = %%s;\n", ONE_OF("int", "int", "int", "long", "unsigned", "float", "unsigned long")),
+         call(INT, "max", "greater", call(INT, "min", "lesser", parameter("k1"), same("40")), same("1")));
+    emit(g, "%s {\n", same(PRINT("for (%s j0 = %d; j0 %s n0; j0++)", ONE_OF("int", "int", "long", "unsigned"), (int)below(3) - 1, ONE_OF("<", "<", "<=", "!="))));
+    emit(g, "%s\n", same("const int i0 = j0;"));
     emit(g, "vi += %s;\n", integer_operation(INT, by_row, by_column));
     g->counters++;
     if (below(2))

@@ -150,8 +150,10 @@ typedef struct {
 #define BRT_RANGE_OPS(X)                                                                           \
     X(ADD)                                                                                         \
     X(SUB)                                                                                         \
-    X(MUL) X(DIV) X(REM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(MIN) X(MAX) X(EQ) X(NE) X(LT) X(LE)   \
-        X(CONVERT) X(SELECT) X(UNKNOWN) X(CONSTANT) /* value */                                    \
+    X(MUL)                                                                                         \
+    X(DIV)                                                                                         \
+    X(REM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(MIN) X(MAX) X(EQ) X(NE) X(LT) X(LE) X(CONVERT)      \
+        X(SELECT) X(UNKNOWN) X(CONSTANT) /* value */                                               \
         X(UNIFORM)     /* a slot's kind, parameter and index; value is its size */                 \
         X(WHOLE_FLOAT) /* likewise for a float, which is unknown unless it is whole */             \
         X(POSITION)    /* value is the dimension */                                                \

@@ -106,18 +106,18 @@ BRT_API brt_stream *brt_limit_launch(brt_temporary *temporary, brt_stream *strea
 #define BRT_HOST_TYPES(X)                                                                          \
     X(brt_bool, BRT_BOOL)                                                                          \
     X(char, BRT_CHAR)                                                                              \
-    X(signed char, BRT_CHAR) X(unsigned char, BRT_UCHAR) X(short, BRT_SHORT)                       \
-        X(unsigned short, BRT_USHORT) X(int, BRT_INT) X(unsigned, BRT_UINT)                        \
-            X(long, sizeof(long) == 8 ? BRT_LONG : BRT_INT)                                        \
-                X(unsigned long, sizeof(long) == 8 ? BRT_ULONG : BRT_UINT) X(long long, BRT_LONG)  \
-                    X(unsigned long long, BRT_ULONG) X(float, BRT_FLOAT) X(double, BRT_DOUBLE)     \
-                        BRT_HOST_VECTORS(X, char, CHAR) BRT_HOST_VECTORS(X, uchar, UCHAR)          \
-                            BRT_HOST_VECTORS(X, short, SHORT) BRT_HOST_VECTORS(X, ushort, USHORT)  \
-                                BRT_HOST_VECTORS(X, int, INT) BRT_HOST_VECTORS(X, uint, UINT)      \
-                                    BRT_HOST_VECTORS(X, long, LONG)                                \
-                                        BRT_HOST_VECTORS(X, ulong, ULONG)                          \
-                                            BRT_HOST_VECTORS(X, float, FLOAT)                      \
-                                                BRT_HOST_VECTORS(X, double, DOUBLE)
+    X(signed char, BRT_CHAR)                                                                       \
+    X(unsigned char, BRT_UCHAR)                                                                    \
+    X(short, BRT_SHORT) X(unsigned short, BRT_USHORT) X(int, BRT_INT) X(unsigned, BRT_UINT)        \
+        X(long, sizeof(long) == 8 ? BRT_LONG : BRT_INT)                                            \
+            X(unsigned long, sizeof(long) == 8 ? BRT_ULONG : BRT_UINT) X(long long, BRT_LONG)      \
+                X(unsigned long long, BRT_ULONG) X(float, BRT_FLOAT) X(double, BRT_DOUBLE)         \
+                    BRT_HOST_VECTORS(X, char, CHAR) BRT_HOST_VECTORS(X, uchar, UCHAR)              \
+                        BRT_HOST_VECTORS(X, short, SHORT) BRT_HOST_VECTORS(X, ushort, USHORT)      \
+                            BRT_HOST_VECTORS(X, int, INT) BRT_HOST_VECTORS(X, uint, UINT)          \
+                                BRT_HOST_VECTORS(X, long, LONG) BRT_HOST_VECTORS(X, ulong, ULONG)  \
+                                    BRT_HOST_VECTORS(X, float, FLOAT)                              \
+                                        BRT_HOST_VECTORS(X, double, DOUBLE)
 
 /* Brook+'s error codes, spelt as it spelt them. */
 typedef enum BRerror {

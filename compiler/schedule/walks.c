@@ -1,0 +1,183 @@
+/* A loop becomes three: single rounds until the rows are aligned, rounds in chunks, and the rest.
+   If a row leaves its array, or the rows do not align together, the last loop does it all. */
+#include "schedule/walks.h"
+
+#include "analyse/loops.h"
+#include "schedule/memory.h"
+
+enum { CHUNK = 4, MOST_CHUNKS_IN_FLIGHT = 8, MOST_UNROLLED = 400 /* values */ };
+
+typedef struct {
+    const Value *load;
+    Value *first, *chunk; /* the element in the first round; the vector for the present ones */
+} Walk;
+
+typedef struct {
+    const Variance *variance;
+    bool found_any;
+
+    /* Of the loop that is being copied. */
+    const Value *loop;
+    Variable **carried;
+    VEC(Walk) walks;
+    Value *lane; /* NULL outside the chunks */
+} Walker;
+
+static bool is_walk(const Walker *w, const Value *load, const Value *counter)
+{
+    if (load->opcode != IR_LOAD || load->memory->guard != GUARD_CLAMP ||
+        load->memory->element->width > 1 || !walks_along_row(load, counter))
+        return false;
+    /* Where neighbours read neighbouring elements, the GPU merges their loads. */
+    Variance along = w->variance[load->operands[0]->id];
+    bool is_apart = along.irregular || along.stride >= CHUNK || along.stride <= -CHUNK;
+    for (unsigned d = 1; d < load->count; d++)
+        is_apart |= varies_along_x(w->variance[load->operands[d]->id]);
+    return is_apart;
+}
+
+static void read_carried(Copier *c, const Walker *w)
+{
+    for (size_t i = 0; i < w->loop->phis.count; i++)
+        c->copies[w->loop->phis.items[i]->id] = ir_get(c->b, w->carried[i]);
+}
+
+static void copy_body(Copier *c, const Walker *w)
+{
+    ir_copy_block(c, w->loop->blocks[1]);
+    for (size_t i = 0; i < w->loop->phis.count; i++)
+        ir_set(c->b, w->carried[i], ir_copy_of(c, w->loop->phis.items[i]->operands[1]));
+}
+
+static void copy_head(Copier *c, const Walker *w)
+{
+    read_carried(c, w);
+    ir_copy_block(c, w->loop->blocks[0]);
+}
+
+/* What a pure value of the loop will be in the coming round. */
+static Value *copy_early(Copier *c, const Walker *w, const Value *old)
+{
+    if (!precedes_loop(old, w->loop) && old->owner != w->loop) {
+        for (unsigned i = 0; i < old->count; i++)
+            copy_early(c, w, old->operands[i]);
+        c->copies[old->id] = ir_copy_as_it_is(c, old);
+    }
+    return ir_copy_of(c, old);
+}
+
+/* Elements from the walk's first to the next multiple of CHUNK. */
+static Value *skew_of(Builder *b, const Walk *walk)
+{
+    Value *offset = ir_uniform(b, BRT_SLOT_OFFSET, walk->load->memory->parameter, 0);
+    return ir_binary(b, OP_AND, ir_negate(b, ir_binary(b, OP_ADD, walk->first, offset)),
+                     ir_integer(b, LONG, CHUNK - 1));
+}
+
+/* Returns whether all the rows are inside for that many rounds, and align together. */
+static Value *locate_walks(Copier *c, Walker *w, Value *rounds)
+{
+    Builder *b = c->b;
+    Value *zero = ir_integer(b, LONG, 0), *suits = ir_binary(b, OP_LT, zero, rounds);
+    vec_each (walk, w->walks) {
+        const Memory *memory = walk->load->memory;
+        Value *subscripts[MAX_RANK], *along = copy_early(c, w, walk->load->operands[0]);
+        for (unsigned d = 0; d < memory->rank; d++)
+            subscripts[d] = clamped(b, memory, d, copy_early(c, w, walk->load->operands[d]));
+        walk->first = element_at(b, memory, subscripts);
+        Value *room = ir_convert(
+            b, LONG, ir_binary(b, OP_SUB, last_subscript(b, memory, 0, along->type), along));
+        Value *fits = ir_binary(
+            b, OP_AND, in_range(b, memory, 0, along),
+            ir_binary(b, OP_LE, ir_binary(b, OP_SUB, rounds, ir_integer(b, LONG, 1)), room));
+        suits = ir_binary(b, OP_AND, ir_binary(b, OP_AND, suits, fits),
+                          ir_binary(b, OP_EQ, skew_of(b, walk), skew_of(b, w->walks.items)));
+    }
+    return suits;
+}
+
+static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
+{
+    Builder *b = c->b;
+    Value *one = ir_integer(b, LONG, 1), *step = ir_integer(b, LONG, CHUNK);
+    Value *skew = ir_binary(b, OP_MIN, skew_of(b, w->walks.items), rounds);
+    CountedLoop singles = ir_for(b, "round", ir_integer(b, LONG, 0), skew, one, one);
+    vec_last(b->loops)->unroll = 1;
+    copy_head(c, w);
+    copy_body(c, w);
+    ir_end_for(b, singles);
+
+    unsigned unroll = MOST_CHUNKS_IN_FLIGHT;
+    while (unroll > 1 && w->loop->blocks[1]->values.count * CHUNK * unroll > MOST_UNROLLED)
+        unroll /= 2;
+    CountedLoop chunks = ir_for(b, "round", skew, rounds, step, step);
+    vec_last(b->loops)->unroll = unroll;
+    vec_each (walk, w->walks)
+        walk->chunk =
+            read_vector(b, walk->load->memory, ir_exact(b, OP_ADD, walk->first, chunks.counter),
+                        CHUNK, ALIGNED_TO_VECTOR);
+    for (int lane = 0; lane < CHUNK; lane++) {
+        w->lane = ir_integer(b, INT, lane);
+        copy_head(c, w);
+        copy_body(c, w);
+    }
+    w->lane = NULL;
+    ir_end_for(b, chunks);
+}
+
+static void copy_loop(Copier *c, Walker *w, Counter counter)
+{
+    Builder *b = c->b;
+    w->carried = NEW_ARRAY(b->arena, Variable *, w->loop->phis.count);
+    for (size_t i = 0; i < w->loop->phis.count; i++) {
+        const Value *phi = w->loop->phis.items[i];
+        w->carried[i] = ir_variable(b, phi->hint, ir_copy_of(c, phi->operands[0]));
+    }
+    read_carried(c, w);
+    Value *first = ir_copy_of(c, counter.phi), *bound = copy_early(c, w, counter.bound);
+    Value *rounds = ir_binary(b, OP_SUB, ir_convert(b, LONG, bound), ir_convert(b, LONG, first));
+    /* What the body loads is known to be inside only if the body runs. */
+    ir_if(b, ir_binary(b, OP_LT, first, bound));
+    ir_if(b, locate_walks(c, w, rounds));
+    copy_in_chunks(c, w, rounds);
+    ir_end_if(b);
+    ir_end_if(b);
+
+    ir_loop(b);
+    copy_head(c, w);
+    ir_while(b, ir_copy_of(c, w->loop->operands[0]));
+    copy_body(c, w);
+    ir_end_loop(b);
+    read_carried(c, w);
+}
+
+static Value *replace(Copier *c, const Value *old)
+{
+    Walker *w = c->context;
+    vec_each (walk, w->walks)
+        if (w->lane && old->opcode == IR_FIELD && old->operands[0] == walk->load)
+            return ir_lane(c->b, walk->chunk, w->lane);
+    if (old->opcode != IR_LOOP || ir_count(old->blocks[0], IR_LOOP) ||
+        ir_count(old->blocks[1], IR_LOOP))
+        return NULL;
+    Counter counter = plain_counter(old);
+    if (!counter.bound || counter.step != 1 || counter.phi->type < INT)
+        return NULL;
+    w->loop = old;
+    w->walks.count = 0;
+    vec_each (value, old->blocks[1]->values)
+        if (is_walk(w, *value, counter.phi))
+            vec_push(c->b->arena, w->walks, (Walk){*value});
+    if (!w->walks.count)
+        return NULL;
+    w->found_any = true;
+    copy_loop(c, w, counter);
+    return ir_copy_of(c, counter.phi);
+}
+
+Routine *read_rows_in_chunks(Arena *arena, const Instance *instance)
+{
+    Walker walker = {instance->variance};
+    Routine *routine = ir_copy(arena, instance->routine, replace, &walker);
+    return walker.found_any ? routine : NULL;
+}
