@@ -17,7 +17,8 @@ void run_c_api(const Trial *trial)
     brt_stream *maps = filled(brt_stream_1d(BRT_FLOAT2, n * n), trial->signs);
     brt_stream *before = filled(brt_stream_1d(BRT_TYPE(Particle), n * n), trial->signs);
     brt_stream *backwards = filled(brt_stream_1d(BRT_FLOAT, n * n), trial->backwards);
-    brt_stream *result = brt_stream_2d(BRT_FLOAT, n, n), *after = brt_stream_1d(BRT_TYPE(Particle), n * n);
+    brt_stream *result = brt_stream_2d(BRT_FLOAT, n, n),
+               *after = brt_stream_1d(BRT_TYPE(Particle), n * n);
     brt_stream *rows = brt_stream_2d(BRT_FLOAT, n, 1), *columns = brt_stream_2d(BRT_FLOAT, 1, n);
     brt_stream *picked = brt_stream_1d(BRT_FLOAT, n * n), *target = brt_stream_1d(BRT_FLOAT, n * n);
     brt_stream *kept = brt_stream_1d(BRT_FLOAT, 1), *composed = brt_stream_1d(BRT_FLOAT2, 1);
@@ -54,7 +55,8 @@ void run_c_api(const Trial *trial)
     while (timing(trial, SCATTER_OP, target))
         brt_scatter_op(target, backwards, list, BRT_KERNEL(largest));
 
-    brt_stream *const all[] = {grid, quarter, list, maps, before, backwards, result, after, rows, columns, picked, target, kept, composed};
+    brt_stream *const all[] = {grid,  quarter, list,    maps,   before, backwards, result,
+                               after, rows,    columns, picked, target, kept,      composed};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
         brt_release(all[i]);
 }

@@ -53,7 +53,9 @@ size_t expected_result(const Trial *trial, Feature feature, float *result)
         return composition(trial->signs, n * n, result);
     if (feature == VOUT)
         return positions_of_positives(trial->signs, n * n, result);
-    size_t count = feature == ROW_SUMS || feature == COLUMN_SUMS ? n : feature == STRUCTS ? MOST_COMPONENTS * n * n : n * n;
+    size_t count = feature == ROW_SUMS || feature == COLUMN_SUMS ? n
+                   : feature == STRUCTS                          ? MOST_COMPONENTS * n * n
+                                                                 : n * n;
     for (size_t i = 0; i < count; i++)
         result[i] = element(trial->signs, n, feature, i);
     return count;

@@ -43,7 +43,8 @@ static bool is_right(const Trial *trial, Feature feature, brt_stream *result)
 {
     Stopwatch *watch = trial->stopwatch;
     size_t count = expected_result(trial, feature, watch->wanted);
-    size_t bytes = brt_extent(result, 0) * brt_extent(result, 1) * BRT_SIZE_OF(brt_element_type(result));
+    size_t bytes =
+        brt_extent(result, 0) * brt_extent(result, 1) * BRT_SIZE_OF(brt_element_type(result));
     if (bytes != count * sizeof(float) || brt_download(result, watch->got) != BRT_OK)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -78,7 +79,8 @@ bool timing(const Trial *trial, Feature feature, brt_stream *result)
 static bool report(size_t count, Outcome outcomes[INTERFACES][FEATURE_COUNT])
 {
     bool all_right = true;
-    printf("\n%9zu elements | %-26s | %-26s | %-26s | slowest over the copy\n", count, "C API", "C++ API", "host code");
+    printf("\n%9zu elements | %-26s | %-26s | %-26s | slowest over the copy\n", count, "C API",
+           "C++ API", "host code");
     for (Feature feature = COPY; feature < FEATURE_COUNT; feature++) {
         double slowest = 0;
         printf("%-18s", FEATURES[feature].title);
@@ -113,7 +115,8 @@ static bool run_all(int side)
 
     Outcome outcomes[INTERFACES][FEATURE_COUNT] = {0};
     for (int i = 0; i < INTERFACES; i++) {
-        Stopwatch watch = {.got = signs + widest, .wanted = signs + 2 * widest, .outcomes = outcomes[i]};
+        Stopwatch watch = {
+            .got = signs + widest, .wanted = signs + 2 * widest, .outcomes = outcomes[i]};
         RUN[i](&(Trial){side, signs, backwards, &watch});
     }
     free(signs);
@@ -126,13 +129,15 @@ int main(int argc, char *argv[])
         fputs("features: there is no device\n", stderr);
         return EXIT_FAILURE;
     }
-    printf("Device: %s\nMedian times of a call and the wait for it.\n", brt_device_name(brt_current_device()));
+    printf("Device: %s\nMedian times of a call and the wait for it.\n",
+           brt_device_name(brt_current_device()));
     bool all_right = true;
     for (int i = 1; i < argc; i++) {
         long side = strtol(argv[i], NULL, 10);
         /* Otherwise float indices and steps would not be exact. */
         if (side < 2 || side > LARGEST_SIDE || side & (side - 1)) {
-            fprintf(stderr, "features: a side is a power of two from 2 to %d, not '%s'\n", LARGEST_SIDE, argv[i]);
+            fprintf(stderr, "features: a side is a power of two from 2 to %d, not '%s'\n",
+                    LARGEST_SIDE, argv[i]);
             return EXIT_FAILURE;
         }
         all_right &= run_all((int)side);

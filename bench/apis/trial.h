@@ -10,8 +10,18 @@ extern "C" {
 #endif
 
 typedef enum {
-    COPY, VIEWS, RESIZE, STRUCTS, ROW_SUMS, COLUMN_SUMS, ORDERED_FOLD, VOUT, ITERATOR, GATHER_OP,
-    SCATTER_OP, FEATURE_COUNT
+    COPY,
+    VIEWS,
+    RESIZE,
+    STRUCTS,
+    ROW_SUMS,
+    COLUMN_SUMS,
+    ORDERED_FOLD,
+    VOUT,
+    ITERATOR,
+    GATHER_OP,
+    SCATTER_OP,
+    FEATURE_COUNT
 } Feature;
 
 /* The widest element has this many floats. */

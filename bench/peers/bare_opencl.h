@@ -26,7 +26,8 @@ static bool open_device(bool is_gpu, const char *device_name)
     check(clGetPlatformIDs(8, platforms, &count));
     for (cl_uint i = 0; i < count && i < 8; i++) {
         char name[1024] = "";
-        if (clGetDeviceIDs(platforms[i], is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL) != CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[i], is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1,
+                           &device, NULL) != CL_SUCCESS)
             continue;
         check(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
         if (strcmp(name, device_name) != 0)

@@ -4,12 +4,15 @@
 
 extern const char OBVIOUS_SOURCE[];
 
-static const char BEFORE[] = "typedef float real;\n#define ELEMENT static inline\n#define GLOBAL global\n"
-                             "#define STORE(T, index, value) (((global T *)out)[index] = (value))\n"
-                             "#define OLD(T) ((global T *)out)\n#define MIN fmin\n#define FABS fabs\n#define EXP exp\n"
-                             "#define LOG log\n#define SQRT sqrt\n#define RSQRT rsqrt\n";
-static const char AFTER[] = "kernel void run(global const void *a, global const void *b, global void *out, int w, int h, int k)\n"
-                            "{ int x = get_global_id(0), y = get_global_id(1); if (x < w && y < h) AT(a, b, out, w, h, k, x, y); }\n";
+static const char BEFORE[] =
+    "typedef float real;\n#define ELEMENT static inline\n#define GLOBAL global\n"
+    "#define STORE(T, index, value) (((global T *)out)[index] = (value))\n"
+    "#define OLD(T) ((global T *)out)\n#define MIN fmin\n#define FABS fabs\n#define EXP exp\n"
+    "#define LOG log\n#define SQRT sqrt\n#define RSQRT rsqrt\n";
+static const char AFTER[] = "kernel void run(global const void *a, global const void *b, global "
+                            "void *out, int w, int h, int k)\n"
+                            "{ int x = get_global_id(0), y = get_global_id(1); if (x < w && y < h) "
+                            "AT(a, b, out, w, h, k, x, y); }\n";
 
 static void *allocate(size_t bytes)
 {
@@ -57,7 +60,8 @@ static void set_arguments(cl_kernel kernel, const Arguments *a)
 static void start(cl_kernel kernel, Size n)
 {
     const size_t local[] = {n.h > 1 ? 32 : 256, n.h > 1 ? 8 : 1};
-    const size_t global[] = {((size_t)n.w + local[0] - 1) / local[0] * local[0], ((size_t)n.h + local[1] - 1) / local[1] * local[1]};
+    const size_t global[] = {((size_t)n.w + local[0] - 1) / local[0] * local[0],
+                             ((size_t)n.h + local[1] - 1) / local[1] * local[1]};
     check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
 }
 
@@ -67,10 +71,10 @@ static void start(cl_kernel kernel, Size n)
     static void job(const Arguments *a)                                                            \
     {                                                                                              \
         static cl_kernel kernel;                                                                   \
-        kernel = kernel ? kernel : build_job(OPTIONS_FOR(job)); \
-        set_arguments(kernel, a); \
-        start(kernel, a->size); \
-        check(clFinish(queue)); \
+        kernel = kernel ? kernel : build_job(OPTIONS_FOR(job));                                    \
+        set_arguments(kernel, a);                                                                  \
+        start(kernel, a->size);                                                                    \
+        check(clFinish(queue));                                                                    \
     }
 OBVIOUS_JOBS(X)
 #undef X
@@ -93,4 +97,5 @@ static void shifts(const Arguments *a)
 }
 
 #define X(job) {#job, "OpenCL", job},
-const Peer bench_peer = {open_device, allocate, release, upload, download, (const Entry[]){OBVIOUS_JOBS(X) X(shifts){0}}};
+const Peer bench_peer = {open_device, allocate, release,
+                         upload,      download, (const Entry[]){OBVIOUS_JOBS(X) X(shifts){0}}};

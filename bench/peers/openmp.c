@@ -11,6 +11,7 @@
 #include "single.h"
 
 /* Rows are dealt out in turn, since some take longer than others. */
+/* clang-format off */
 #define X(job)                                                                                     \
     static void job(const Arguments *a)                                                            \
     {                                                                                              \
@@ -30,6 +31,7 @@
     }
 OBVIOUS_JOBS(X)
 X(diffuse)
+/* clang-format on */
 #undef X
 
 static float sum_step(const float *data, Size n)
@@ -60,7 +62,11 @@ static void diffuse_step(float *u, float *result, Size n)
 
 #include "work_arrays.h"
 
-#define X(job) static void job(const Arguments *a) { job##_program(a, a->size); }
+#define X(job)                                                                                     \
+    static void job(const Arguments *a)                                                            \
+    {                                                                                              \
+        job##_program(a, a->size);                                                                 \
+    }
 PROGRAM_JOBS(X)
 #undef X
 
@@ -126,7 +132,9 @@ static Best better(Best a, Best b)
     return b.value < a.value || (b.value == a.value && b.at < a.at) ? b : a;
 }
 
-#pragma omp declare reduction(best : Best : omp_out = better(omp_out, omp_in)) initializer(omp_priv = omp_orig)
+#pragma omp declare reduction(best:Best                                                            \
+                              : omp_out = better(omp_out, omp_in))                                 \
+    initializer(omp_priv = omp_orig)
 
 static void argmin(const Arguments *a)
 {
@@ -191,13 +199,17 @@ static bool open_peer(bool is_gpu, const char *device_name)
     return !is_gpu;
 }
 
+/* clang-format off */
 static const Entry ENTRIES[] = {
 #define X(job) {#job, "OpenMP", job},
     OBVIOUS_JOBS(X) PROGRAM_JOBS(X)
 #undef X
     {"sum", "OpenMP", sum}, {"max", "OpenMP", largest}, {"row_sums", "OpenMP", row_sums},
-    {"column_sums", "OpenMP", column_sums}, {"histogram", "OpenMP", histogram}, {"argmin", "OpenMP", argmin}, {"scan", "serial C", scan}, {"sort", "qsort", sort}, {"sparse", "OpenMP", sparse}, {"darts", "OpenMP", darts},
-{"upload", "memcpy", copy}, {"download", "memcpy", copy}, {0},
+    {"column_sums", "OpenMP", column_sums}, {"histogram", "OpenMP", histogram},
+    {"argmin", "OpenMP", argmin}, {"scan", "serial C", scan}, {"sort", "qsort", sort},
+    {"sparse", "OpenMP", sparse}, {"darts", "OpenMP", darts}, {"upload", "memcpy", copy},
+    {"download", "memcpy", copy}, {0},
 };
+/* clang-format on */
 
 const Peer bench_peer = {.open = open_peer, .entries = ENTRIES};

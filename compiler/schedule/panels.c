@@ -6,6 +6,8 @@
 #include "schedule/memory.h"
 #include "schedule/shared_loop.h"
 
+#include <assert.h>
+
 enum { PANEL_BYTES = 16 << 10, LEAST_BLOCK = 16 };
 
 typedef struct {
@@ -125,7 +127,9 @@ Routine *grid_of_panels(Arena *arena, const Routine *routine, Tile tile)
     Builder builder = ir_begin(arena), *b = &builder;
     Panels p = {.tile = tile};
     begin_shared_loop(b, routine, &p.loop);
-    p.block = PANEL_BYTES / (int64_t)(tile.width * column_bytes(&p.loop));
+    size_t row_bytes = tile.width * column_bytes(&p.loop);
+    assert(row_bytes > 0);
+    p.block = PANEL_BYTES / (int64_t)row_bytes;
     if (p.block < LEAST_BLOCK)
         return NULL;
     for (size_t i = 0; i < p.loop.found.loads.count; i++)

@@ -10,6 +10,7 @@ enum { CHUNK = 4, MOST_CHUNKS_IN_FLIGHT = 8, MOST_UNROLLED = 400 /* values */ };
 typedef struct {
     const Value *load;
     Value *first, *chunk; /* the element in the first round; the vector for the present ones */
+    Variable *queue[MOST_CHUNKS_IN_FLIGHT]; /* loaded ahead, or the driver would wait for each */
 } Walk;
 
 typedef struct {
@@ -96,6 +97,20 @@ static Value *locate_walks(Copier *c, Walker *w, Value *rounds)
     return suits;
 }
 
+static Scalar stored_scalar(const Walk *walk)
+{
+    return scalar_in_memory(walk->load->memory->element->fields[0].scalar);
+}
+
+static void fetch(Builder *b, const Walk *walk, Variable *chunk, Value *round, Value *rounds)
+{
+    ir_if(b, ir_binary(b, OP_LE, ir_offset(b, round, CHUNK), rounds));
+    ir_set(b, chunk,
+           read_vector(b, walk->load->memory, ir_exact(b, OP_ADD, walk->first, round), CHUNK,
+                       ALIGNED_TO_VECTOR));
+    ir_end_if(b);
+}
+
 static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
 {
     Builder *b = c->b;
@@ -107,15 +122,25 @@ static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
     copy_body(c, w);
     ir_end_for(b, singles);
 
-    unsigned unroll = MOST_CHUNKS_IN_FLIGHT;
-    while (unroll > 1 && w->loop->blocks[1]->values.count * CHUNK * unroll > MOST_UNROLLED)
-        unroll /= 2;
+    unsigned depth = MOST_CHUNKS_IN_FLIGHT;
+    while (depth > 1 && w->loop->blocks[1]->values.count * CHUNK * depth > MOST_UNROLLED)
+        depth /= 2;
+    vec_each (walk, w->walks) {
+        for (unsigned i = 0; i < depth; i++) {
+            walk->queue[i] =
+                ir_variable(b, "chunk", ir_constant(b, stored_scalar(walk), CHUNK, (Number){0}));
+            fetch(b, walk, walk->queue[i], ir_offset(b, skew, (int64_t)i * CHUNK), rounds);
+        }
+    }
     CountedLoop chunks = ir_for(b, "round", skew, rounds, step, step);
-    vec_last(b->loops)->unroll = unroll;
-    vec_each (walk, w->walks)
-        walk->chunk =
-            read_vector(b, walk->load->memory, ir_exact(b, OP_ADD, walk->first, chunks.counter),
-                        CHUNK, ALIGNED_TO_VECTOR);
+    vec_last(b->loops)->unroll = depth;
+    vec_each (walk, w->walks) {
+        walk->chunk = ir_get(b, walk->queue[0]);
+        for (unsigned i = 0; i < depth; i++)
+            ir_set(b, walk->queue[i], i + 1 < depth ? ir_get(b, walk->queue[i + 1]) : walk->chunk);
+        fetch(b, walk, walk->queue[depth - 1], ir_offset(b, chunks.counter, (int64_t)depth * CHUNK),
+              rounds);
+    }
     for (int lane = 0; lane < CHUNK; lane++) {
         w->lane = ir_integer(b, INT, lane);
         copy_head(c, w);

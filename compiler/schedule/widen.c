@@ -119,7 +119,7 @@ static Value *widen_value(Widener *w, const Value *old, Copy copy)
 
 static unsigned lanes_of(const Widener *w, const Value *old)
 {
-    return variance_of(w, old).irregular ? w->tile.lanes : 1;
+    return variance_of(w, old).irregular && w->tile.lanes > 1 ? w->tile.lanes : old->lanes;
 }
 
 static Value *phi_operand(Widener *w, const Value *phi, unsigned index, Copy copy)

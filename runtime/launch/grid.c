@@ -67,7 +67,7 @@ static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
         SQUARE_SHIFT = 3,
         PATCH_ROWS = 8,
         LEAST_GROUP = 32,
-        GROUPS_PER_UNIT = 4
+        GROUPS_PER_UNIT = 2
     };
     const unsigned *block = variant->schedule->block;
     int64_t size = (int64_t)group_size(variant);

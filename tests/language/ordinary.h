@@ -51,8 +51,9 @@ static void exact_math(float x, float y, float results[RESULTS])
     results[n++] = whole;
     results[n++] = (float)fpclassify(x);
     results[n++] = (float)(!isnormal(x) + 2 * !signbit(x) + 4 * (fpclassify(y) == FP_ZERO));
-    results[n++] = (float)(isgreater(x, y) | isgreaterequal(x, y) << 1 | isless(x, y) << 2 |
-                           islessequal(x, y) << 3 | islessgreater(x, y) << 4 | isunordered(x, y) << 5);
+    results[n++] =
+        (float)(isgreater(x, y) | isgreaterequal(x, y) << 1 | isless(x, y) << 2 |
+                islessequal(x, y) << 3 | islessgreater(x, y) << 4 | isunordered(x, y) << 5);
     results[n++] = nanf("");
     results[n++] = fdimf(x, y);
     results[n++] = nextafterf(y, FLT_MAX);

@@ -28,7 +28,8 @@ static Arena arena;
 static unsigned short random_state[3];
 
 #define PRINT(...) string_printf(&arena, __VA_ARGS__)
-#define ONE_OF(...) ((const char *const[]){__VA_ARGS__})[below(COUNT_OF(((const char *const[]){__VA_ARGS__})))]
+#define ONE_OF(...)                                                                                \
+    ((const char *const[]){__VA_ARGS__})[below(COUNT_OF(((const char *const[]){__VA_ARGS__})))]
 
 static unsigned below(size_t limit)
 {
@@ -49,7 +50,8 @@ static Code expression(Generator *g, Type type, unsigned depth);
 
 static Code infix(Code left, const char *op, Code right)
 {
-    return (Code){PRINT("(%s %s %s)", left.brook, op, right.brook), PRINT("(%s %s %s)", left.c, op, right.c)};
+    return (Code){PRINT("(%s %s %s)", left.brook, op, right.brook),
+                  PRINT("(%s %s %s)", left.c, op, right.c)};
 }
 
 static Code simple_integer(const Generator *g)
@@ -59,13 +61,16 @@ static Code simple_integer(const Generator *g)
     case 1: return same(PRINT("%u", below(9)));
     case 2: return (Code){"instance().y", "z->y"};
     case 3: return g->counters ? same(PRINT("i%u", below(g->counters))) : parameter("k1");
-    default: return g->counters && below(2) ? same(PRINT("i%u", g->counters - 1)) : (Code){"instance().x", "z->x"};
+    default:
+        return g->counters && below(2) ? same(PRINT("i%u", g->counters - 1))
+                                       : (Code){"instance().x", "z->x"};
     }
 }
 
 static Code call(Type type, const char *brook, const char *c, Code a, Code b)
 {
-    return (Code){PRINT("%s(%s, %s)", brook, a.brook, b.brook), PRINT("(%s)%s(%s, %s)", C_TYPES[type], c, a.c, b.c)};
+    return (Code){PRINT("%s(%s, %s)", brook, a.brook, b.brook),
+                  PRINT("(%s)%s(%s, %s)", C_TYPES[type], c, a.c, b.c)};
 }
 
 static Code integer_operation(Type type, Code a, Code b)
@@ -75,9 +80,12 @@ static Code integer_operation(Type type, Code a, Code b)
     if (op[0] == 'm')
         return call(type, op, op[1] == 'i' ? "lesser" : "greater", a, b);
     if (op[0] == '/' || op[0] == '%')
-        code.c = PRINT("%s_%s(%s, %s)", op[0] == '/' ? "divide" : "remainder", BROOK_TYPES[type], a.c, b.c);
+        code.c = PRINT("%s_%s(%s, %s)", op[0] == '/' ? "divide" : "remainder", BROOK_TYPES[type],
+                       a.c, b.c);
     if (op[1])
-        code.c = PRINT("(%s)((%s)%s %s (%s & %d))", C_TYPES[type], op[0] == '<' ? "uint64_t" : C_TYPES[type], a.c, op, b.c, type == LONG ? 63 : 31);
+        code.c =
+            PRINT("(%s)((%s)%s %s (%s & %d))", C_TYPES[type],
+                  op[0] == '<' ? "uint64_t" : C_TYPES[type], a.c, op, b.c, type == LONG ? 63 : 31);
     return code;
 }
 
@@ -106,10 +114,13 @@ static Code condition(Generator *g, unsigned depth)
 static Code leaf(Generator *g, Type type)
 {
     if (type == FLOAT)
-        return below(2) ? same(ONE_OF("vf", "wf", "0.1f", "3.0f", "-2.5f")) : parameter(ONE_OF("a", "a", "f0"));
+        return below(2) ? same(ONE_OF("vf", "wf", "0.1f", "3.0f", "-2.5f"))
+                        : parameter(ONE_OF("a", "a", "f0"));
     if (type != INT)
-        return same(type == UINT ? ONE_OF("vu", "7u", "4000000000u") : ONE_OF("vl", "3L", "-5000000000L"));
-    return below(3) ? (below(2) ? simple_integer(g) : parameter("b")) : same(ONE_OF("vi", "wi", "(int)vc", "(int)vs", "2147483647"));
+        return same(type == UINT ? ONE_OF("vu", "7u", "4000000000u")
+                                 : ONE_OF("vl", "3L", "-5000000000L"));
+    return below(3) ? (below(2) ? simple_integer(g) : parameter("b"))
+                    : same(ONE_OF("vi", "wi", "(int)vc", "(int)vs", "2147483647"));
 }
 
 static Code conversion(Generator *g, Type to, unsigned depth)
@@ -118,8 +129,9 @@ static Code conversion(Generator *g, Type to, unsigned depth)
     Type from = below(TYPE_COUNT);
     Code value = expression(g, from, depth);
     return (Code){PRINT("(%s)(%s)", BROOK_TYPES[to], value.brook),
-                  from == FLOAT && to != FLOAT ? PRINT("(%s)to_integer(%s, %s)", C_TYPES[to], value.c, LIMITS[to])
-                                               : PRINT("(%s)(%s)", C_TYPES[to], value.c)};
+                  from == FLOAT && to != FLOAT
+                      ? PRINT("(%s)to_integer(%s, %s)", C_TYPES[to], value.c, LIMITS[to])
+                      : PRINT("(%s)(%s)", C_TYPES[to], value.c)};
 }
 
 static Code float_sum(Code a, const char *op, Code b)
@@ -150,11 +162,13 @@ static Code gather(Generator *g, Type type)
 {
     Code x = subscript(g, 2), y = subscript(g, 1);
     if (type == INT)
-        return (Code){PRINT("h[%s][%s]", y.brook, x.brook), PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", y.c, x.c)};
+        return (Code){PRINT("h[%s][%s]", y.brook, x.brook),
+                      PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", y.c, x.c)};
     if (below(3))
         return (Code){PRINT("g[%s]", x.brook), PRINT("z->g[to_edge(%s, G)]", x.c)};
     const char *offset = ONE_OF("1.0f", "0.5f", "-2.0f");
-    return (Code){PRINT("g[(indexof o).x + %s]", offset), PRINT("z->g[to_edge(floorf((float)z->x + %s), G)]", offset)};
+    return (Code){PRINT("g[(indexof o).x + %s]", offset),
+                  PRINT("z->g[to_edge(floorf((float)z->x + %s), G)]", offset)};
 }
 
 static Code expression(Generator *g, Type type, unsigned depth)
@@ -170,7 +184,8 @@ static Code expression(Generator *g, Type type, unsigned depth)
     if (choice > 4)
         return type == FLOAT ? float_operation(a, b) : integer_operation(type, a, b);
     Code test = condition(g, depth - 1);
-    return (Code){PRINT("(%s ? %s : %s)", test.brook, a.brook, b.brook), PRINT("(%s ? %s : %s)", test.c, a.c, b.c)};
+    return (Code){PRINT("(%s ? %s : %s)", test.brook, a.brook, b.brook),
+                  PRINT("(%s ? %s : %s)", test.c, a.c, b.c)};
 }
 
 /* The format has one %s. */
@@ -185,13 +200,17 @@ static void assignment(Generator *g)
     static const struct {
         const char *name;
         Type type;
-    } TARGETS[] = {{"vi", INT}, {"wi", INT}, {"vc", INT}, {"vs", INT}, {"vu", UINT}, {"vl", LONG}, {"vf", FLOAT}, {"wf", FLOAT}};
+    } TARGETS[] = {{"vi", INT},  {"wi", INT},  {"vc", INT},   {"vs", INT},
+                   {"vu", UINT}, {"vl", LONG}, {"vf", FLOAT}, {"wf", FLOAT}};
     size_t index = below(COUNT_OF(TARGETS));
-    Code target = same(TARGETS[index].name), value = expression(g, TARGETS[index].type, 1 + below(3));
+    Code target = same(TARGETS[index].name),
+         value = expression(g, TARGETS[index].type, 1 + below(3));
     if (below(2))
         emit(g, "%s;\n", infix(target, "=", value));
     else if (TARGETS[index].type == FLOAT)
-        emit(g, "%s;\n", (Code){infix(target, "+=", value).brook, PRINT("%s = %s", target.c, float_sum(target, "+", value).c)});
+        emit(g, "%s;\n",
+             (Code){infix(target, "+=", value).brook,
+                    PRINT("%s = %s", target.c, float_sum(target, "+", value).c)});
     else
         emit(g, "%s;\n", infix(target, ONE_OF("+=", "^=", "-="), value));
 }
@@ -201,12 +220,15 @@ static void scatter(Generator *g)
 {
     bool is_local = g->uses_local && below(2), is_update = !below(4);
     const char *array = is_local ? "l" : is_update ? "t" : "s", *size = is_local ? "4" : "41";
-    Code index = infix(subscript(g, 2), "+", parameter("k0")), value = is_local || is_update ? expression(g, INT, 1) : same("j * 3 + 1");
+    Code index = infix(subscript(g, 2), "+", parameter("k0")),
+         value = is_local || is_update ? expression(g, INT, 1) : same("j * 3 + 1");
     emit(g, "{ int j = %s;\n", index);
     if (below(4))
-        emit(g, "if (%s)", same(PRINT("j %s %s %s", below(8) ? "<" : "<=", size, below(4) ? "&& j >= 0" : "")));
+        emit(g, "if (%s)",
+             same(PRINT("j %s %s %s", below(8) ? "<" : "<=", size, below(4) ? "&& j >= 0" : "")));
     text_printf(&g->brook, " %s[j] %s %s; }\n", array, is_update ? "+=" : "=", value.brook);
-    text_printf(&g->c, " *element(z, %s%s, j, %s) %s %s; }\n", is_local ? "" : "z->", array, size, is_update ? "+=" : "=", value.c);
+    text_printf(&g->c, " *element(z, %s%s, j, %s) %s %s; }\n", is_local ? "" : "z->", array, size,
+                is_update ? "+=" : "=", value.c);
 }
 
 static void statements(Generator *g, unsigned depth);
@@ -215,20 +237,27 @@ static void statements(Generator *g, unsigned depth);
 static void walk(Generator *g, const char *counter)
 {
     Code row = infix((Code){"instance().x", "z->x"}, "%", same("6"));
-    Code along = infix(same(counter), ONE_OF("+", "+", "-"), below(2) ? same(ONE_OF("0", "1", "4")) : subscript(g, 1));
-    emit(g, "wi = wi * 3 + %s;\n", (Code){PRINT("h[%s][%s]", row.brook, along.brook),
-                                        PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", row.c, along.c)});
+    Code along = infix(same(counter), ONE_OF("+", "+", "-"),
+                       below(2) ? same(ONE_OF("0", "1", "4")) : subscript(g, 1));
+    emit(g, "wi = wi * 3 + %s;\n",
+         (Code){PRINT("h[%s][%s]", row.brook, along.brook),
+                PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", row.c, along.c)});
 }
 
 static void loop(Generator *g, unsigned depth)
 {
-    Code bound = below(2) ? call(INT, "min", "lesser", parameter("k1"), same("40")) : infix(subscript(g, 1), "&", same("7"));
+    Code bound = below(2) ? call(INT, "min", "lesser", parameter("k1"), same("40"))
+                          : infix(subscript(g, 1), "&", same("7"));
     const char *counter = PRINT("i%u", g->counters), *step = ONE_OF("1", "1", "1", "2", "3");
     emit(g, PRINT("{ const int n%s = %%s;\n", counter), bound);
     if (below(4))
-        emit(g, "%s {\n", same(PRINT("for (int %s = 0; %s %s n%s; %s += %s)", counter, counter, ONE_OF("<", "<", "<="), counter, counter, step)));
+        emit(g, "%s {\n",
+             same(PRINT("for (int %s = 0; %s %s n%s; %s += %s)", counter, counter,
+                        ONE_OF("<", "<", "<="), counter, counter, step)));
     else
-        emit(g, "%s {\n", same(PRINT("for (int %s = n%s; %s > 0; %s -= %s)", counter, counter, counter, counter, step)));
+        emit(g, "%s {\n",
+             same(PRINT("for (int %s = n%s; %s > 0; %s -= %s)", counter, counter, counter, counter,
+                        step)));
     if (g->uses_memory && !below(3))
         walk(g, counter);
     g->counters++;
@@ -272,17 +301,20 @@ static void statements(Generator *g, unsigned depth)
         statement(g, depth);
 }
 
-/* A gather that varies with the counter and with one axis. Masked subscripts are provably inside. */
+/* A gather that varies with the counter and with one axis. Masked subscripts are provably inside.
+ */
 static Code shared_gather(const char *axis, bool is_inside)
 {
     Code along = {PRINT("instance().%s", axis), PRINT("z->%s", axis)}, round = same("i0");
     bool swaps = below(2);
-    Code y = swaps ? round : along, x = infix(swaps ? along : round, "+", same(ONE_OF("0", "0", "1", "-3")));
+    Code y = swaps ? round : along,
+         x = infix(swaps ? along : round, "+", same(ONE_OF("0", "0", "1", "-3")));
     if (is_inside) {
         y = infix(y, "&", same("3"));
         x = infix(x, "&", same("31"));
     }
-    return (Code){PRINT("h[%s][%s]", y.brook, x.brook), PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", y.c, x.c)};
+    return (Code){PRINT("h[%s][%s]", y.brook, x.brook),
+                  PRINT("z->h[to_edge(%s, H_ROWS)][to_edge(%s, H_COLUMNS)]", y.c, x.c)};
 }
 
 /* The form that gets register tiles, which chance alone seldom finds. */
@@ -292,10 +324,16 @@ static void gather_loop(Generator *g)
     Code by_row = shared_gather("y", is_inside), by_column = shared_gather("x", is_inside);
     g->uses_memory = false;
     assignment(g);
-    emit(g, "if (%s) {\n", below(3) ? same("1") : infix((Code){"instance().x", "z->x"}, "<", same("61")));
-    emit(g, PRINT("const %s n0 = %%s;\n", ONE_OF("int", "int", "int", "long", "unsigned", "float", "unsigned long")),
-         call(INT, "max", "greater", call(INT, "min", "lesser", parameter("k1"), same("40")), same("1")));
-    emit(g, "%s {\n", same(PRINT("for (%s j0 = %d; j0 %s n0; j0++)", ONE_OF("int", "int", "long", "unsigned"), (int)below(3) - 1, ONE_OF("<", "<", "<=", "!="))));
+    emit(g, "if (%s) {\n",
+         below(3) ? same("1") : infix((Code){"instance().x", "z->x"}, "<", same("61")));
+    emit(g,
+         PRINT("const %s n0 = %%s;\n",
+               ONE_OF("int", "int", "int", "long", "unsigned", "float", "unsigned long")),
+         call(INT, "max", "greater", call(INT, "min", "lesser", parameter("k1"), same("40")),
+              same("1")));
+    emit(g, "%s {\n",
+         same(PRINT("for (%s j0 = %d; j0 %s n0; j0++)", ONE_OF("int", "int", "long", "unsigned"),
+                    (int)below(3) - 1, ONE_OF("<", "<", "<=", "!="))));
     emit(g, "%s\n", same("const int i0 = j0;"));
     emit(g, "vi += %s;\n", integer_operation(INT, by_row, by_column));
     g->counters++;
@@ -312,7 +350,9 @@ static void print_kernel(unsigned number)
     g.uses_memory = below(5);
     g.uses_loops = below(4);
     g.uses_local = g.uses_memory && !below(3);
-    emit(&g, "%s\n", same("int vi = 1, wi = -2; uchar vc = 3; short vs = 4; uint vu = 5; long vl = 6; float vf = 7, wf = 0.5f;"));
+    emit(&g, "%s\n",
+         same("int vi = 1, wi = -2; uchar vc = 3; short vs = 4; uint vu = 5; long vl = 6; float vf "
+              "= 7, wf = 0.5f;"));
     if (g.uses_local)
         emit(&g, "%s\n", same("int l[4] = {1, 2};"));
     if (number % TILED_EVERY == 0) {
@@ -322,10 +362,15 @@ static void print_kernel(unsigned number)
         statements(&g, 2);
     }
     emit(&g, "%s = vf + wf;\n", parameter("o"));
-    emit(&g, PRINT("%%s ^= vi + wi + vc + vs + vu + (int)(vl ^ vl >> 32)%s;\n", g.uses_local ? " + l[vi & 3]" : ""), parameter("p"));
-    printf("kernel void random%u(int k0, int k1, float f0, float a<>, int b<>, float g[], int h[][],\n"
-           "out float o<>, out int p<>, out int s[], out int t[])\n{\n%s}\n\nstatic void reference%u(State *z)\n{\n%s}\n\n",
-           number, g.brook.data, number, g.c.data);
+    emit(&g,
+         PRINT("%%s ^= vi + wi + vc + vs + vu + (int)(vl ^ vl >> 32)%s;\n",
+               g.uses_local ? " + l[vi & 3]" : ""),
+         parameter("p"));
+    printf(
+        "kernel void random%u(int k0, int k1, float f0, float a<>, int b<>, float g[], int h[][],\n"
+        "out float o<>, out int p<>, out int s[], out int t[])\n{\n%s}\n\nstatic void "
+        "reference%u(State *z)\n{\n%s}\n\n",
+        number, g.brook.data, number, g.c.data);
 }
 
 int main(int argc, char *argv[])
@@ -342,8 +387,10 @@ int main(int argc, char *argv[])
         print_kernel(i);
     printf("int main(void)\n{\n    capture_messages();\n    srand(%lu);\n", seed);
     for (unsigned i = 0; i < count; i++)
-        printf("    try_kernel(\"random%u\", brk_random%u, reference%u, %d);\n", i, i, i, i % TILED_EVERY == 0);
-    puts("    printf(\"%d clean, %d refused, %d faulted\\n\", clean_runs, refusals, faults);\n    return failures > 0;\n}");
+        printf("    try_kernel(\"random%u\", brk_random%u, reference%u, %d);\n", i, i, i,
+               i % TILED_EVERY == 0);
+    puts("    printf(\"%d clean, %d refused, %d faulted\\n\", clean_runs, refusals, faults);\n    "
+         "return failures > 0;\n}");
     arena_free(&arena);
     return EXIT_SUCCESS;
 }

@@ -14,15 +14,19 @@ typedef struct {
 } State;
 
 typedef void Reference(State *z);
-typedef brt_status Kernel(int k0, int k1, float f0, brt_stream *a, brt_stream *b, brt_stream *g, brt_stream *h, brt_stream *o,
-                          brt_stream *p, brt_stream *s, brt_stream *t);
+typedef brt_status Kernel(int k0, int k1, float f0, brt_stream *a, brt_stream *b, brt_stream *g,
+                          brt_stream *h, brt_stream *o, brt_stream *p, brt_stream *s,
+                          brt_stream *t);
 
 #define DIVISION(name, T, is_signed)                                                               \
     static inline T divide_##name(T a, T b)                                                        \
     {                                                                                              \
         return b == 0 ? 0 : (is_signed) && b == (T)-1 ? -a : a / b;                                \
     }                                                                                              \
-    static inline T remainder_##name(T a, T b) { return a - divide_##name(a, b) * b; }
+    static inline T remainder_##name(T a, T b)                                                     \
+    {                                                                                              \
+        return a - divide_##name(a, b) * b;                                                        \
+    }
 
 DIVISION(int, int, 1)
 DIVISION(uint, unsigned, 0)
@@ -40,7 +44,10 @@ static inline int64_t greater(int64_t a, int64_t b)
 
 static inline int64_t to_integer(double value, int64_t low, int64_t high)
 {
-    return isnan(value) ? 0 : value <= (double)low ? low : value >= (double)high ? high : (int64_t)value;
+    return isnan(value)            ? 0
+           : value <= (double)low  ? low
+           : value >= (double)high ? high
+                                   : (int64_t)value;
 }
 
 static inline int64_t to_edge(int64_t index, int64_t size)
@@ -62,7 +69,8 @@ static inline int same_float(float a, float b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static inline void compare(const char *name, Kernel *kernel, Reference *reference, int height, int width, int k0, int k1)
+static inline void compare(const char *name, Kernel *kernel, Reference *reference, int height,
+                           int width, int k0, int k1)
 {
     static float a[MOST], o[MOST];
     static int b[MOST], p[MOST];
@@ -72,15 +80,20 @@ static inline void compare(const char *name, Kernel *kernel, Reference *referenc
         a[i] = z.g[i % G] = (float)(rand() % 200 - 100) / 7;
         b[i] = z.h[i % H_ROWS][i % H_COLUMNS] = rand() % 16 ? rand() % 50 - 5 : rand();
     }
-    brt_stream *streams[] = {brt_stream_2d(BRT_FLOAT, height, width), brt_stream_2d(BRT_INT, height, width),
-                             brt_stream_1d(BRT_FLOAT, G), brt_stream_2d(BRT_INT, H_ROWS, H_COLUMNS),
-                             brt_stream_2d(BRT_FLOAT, height, width), brt_stream_2d(BRT_INT, height, width),
-                             brt_stream_1d(BRT_INT, S), brt_stream_1d(BRT_INT, S)};
+    brt_stream *streams[] = {brt_stream_2d(BRT_FLOAT, height, width),
+                             brt_stream_2d(BRT_INT, height, width),
+                             brt_stream_1d(BRT_FLOAT, G),
+                             brt_stream_2d(BRT_INT, H_ROWS, H_COLUMNS),
+                             brt_stream_2d(BRT_FLOAT, height, width),
+                             brt_stream_2d(BRT_INT, height, width),
+                             brt_stream_1d(BRT_INT, S),
+                             brt_stream_1d(BRT_INT, S)};
     const void *const inputs[] = {a, b, z.g, z.h};
     void *const outputs[] = {o, p, s, t};
     for (int i = 0; i < 4; i++)
         brt_upload(streams[i], inputs[i]);
-    brt_status launched = kernel(k0, k1, z.f0, streams[0], streams[1], streams[2], streams[3], streams[4], streams[5], streams[6], streams[7]);
+    brt_status launched = kernel(k0, k1, z.f0, streams[0], streams[1], streams[2], streams[3],
+                                 streams[4], streams[5], streams[6], streams[7]);
     brt_status status = launched;
     for (int i = 0; i < 4 && status == BRT_OK; i++)
         status = brt_download(streams[4 + i], outputs[i]);
@@ -98,10 +111,12 @@ static inline void compare(const char *name, Kernel *kernel, Reference *referenc
     }
     /* A false "certain overrun" is an error too many; a false "certainly inside" is one too few. */
     EXPECT(status == (z.overran ? BRT_ERROR_RANGE : BRT_OK));
-    EXPECT(status != BRT_OK || (!differences && !memcmp(s, z.s, sizeof s) && !memcmp(t, z.t, sizeof t)));
+    EXPECT(status != BRT_OK ||
+           (!differences && !memcmp(s, z.s, sizeof s) && !memcmp(t, z.t, sizeof t)));
     ++*(launched != BRT_OK ? &refusals : status != BRT_OK ? &faults : &clean_runs);
     if (failures > before)
-        printf("in %s(%d, %d) over %dx%d; last message: %s\n", name, k0, k1, height, width, last_message);
+        printf("in %s(%d, %d) over %dx%d; last message: %s\n", name, k0, k1, height, width,
+               last_message);
     for (int i = 0; i < LENGTH(streams); i++)
         brt_release(streams[i]);
 }
@@ -111,11 +126,17 @@ static inline void try_kernel(const char *name, Kernel *kernel, Reference *refer
 {
     static const int SIDES[] = {63, 64, 65, 67, 127, 128, 129, 131};
     for (int run = 0; is_tiled && run < 5; run++)
-        compare(name, kernel, reference, SIDES[rand() % LENGTH(SIDES)], SIDES[rand() % LENGTH(SIDES)], run, rand() % 42);
-    static const int WIDTHS[] = {1, 3, 4, 5, 15, 16, 17, 23, 31, 32, 33, 37, 63, 64, 65, 127, 128, 129, 131};
+        compare(name, kernel, reference, SIDES[rand() % LENGTH(SIDES)],
+                SIDES[rand() % LENGTH(SIDES)], run, rand() % 42);
+    static const int WIDTHS[] = {1,  3,  4,  5,  15, 16,  17,  23,  31, 32,
+                                 33, 37, 63, 64, 65, 127, 128, 129, 131};
     static const int HEIGHTS[] = {1, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16};
     static const int RARE[] = {INT_MAX, INT_MIN, -1, 65536, -7};
     for (int run = 0; run < 8; run++)
-        compare(name, kernel, reference, HEIGHTS[rand() % LENGTH(HEIGHTS)], WIDTHS[rand() % (run < 3 ? 7 : LENGTH(WIDTHS))],
-                run < 4 ? run % 2 : run == 7 ? RARE[rand() % LENGTH(RARE)] : rand() % 12, run == 6 ? RARE[rand() % LENGTH(RARE)] : rand() % 40);
+        compare(name, kernel, reference, HEIGHTS[rand() % LENGTH(HEIGHTS)],
+                WIDTHS[rand() % (run < 3 ? 7 : LENGTH(WIDTHS))],
+                run < 4    ? run % 2
+                : run == 7 ? RARE[rand() % LENGTH(RARE)]
+                           : rand() % 12,
+                run == 6 ? RARE[rand() % LENGTH(RARE)] : rand() % 40);
 }

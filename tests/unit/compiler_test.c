@@ -14,7 +14,9 @@ static void free_arena(void)
 
 START_TEST(quoting_keeps_every_byte_text)
 {
-    ck_assert_str_eq(string_quote(&arena, "a\"b\\c?\?/\n\xE9" "1"), "\"a\\\"b\\\\c?\\?/\\n\\3511\"");
+    ck_assert_str_eq(string_quote(&arena, "a\"b\\c?\?/\n\xE9"
+                                          "1"),
+                     "\"a\\\"b\\\\c?\\?/\\n\\3511\"");
 }
 END_TEST
 
@@ -33,7 +35,8 @@ END_TEST
 
 START_TEST(columns_count_characters_after_any_line_end)
 {
-    static const char TEXT[] = "\xEF\xBB\xBF" "a\r\nb\r\xC3\xA9 c";
+    static const char TEXT[] = "\xEF\xBB\xBF"
+                               "a\r\nb\r\xC3\xA9 c";
     const Source *source = source_new(&arena, "", TEXT, sizeof TEXT - 1);
     Span last = {source, source->length - 2, source->length - 1};
     ck_assert_str_eq(source->text, "a\nb\n\xC3\xA9 c\n");
@@ -77,12 +80,16 @@ START_TEST(intervals_hold_every_result)
     Operator op = (Operator)_i;
     for (size_t i = 0; i < 4 * COUNT_OF(STARTS) * COUNT_OF(STARTS); i++) {
         Scalar type = i & 1 ? UINT : INT;
-        const brt_range_step steps[] = {{BRT_RANGE_POSITION, LONG, {0}, 0}, {BRT_RANGE_POSITION, LONG, {0}, 1},
-                                        {BRT_RANGE_CONVERT, (uint8_t)type, {0}, 0}, {BRT_RANGE_CONVERT, (uint8_t)type, {1}, 0},
-                                        {(uint8_t)op, (uint8_t)(is_comparison(op) ? BOOL : type), {2, 3}, 0}};
-        RangeQuery query = {steps, COUNT_OF(steps), .knows_domain = true,
-                            .origin = {STARTS[i / 4 % COUNT_OF(STARTS)], STARTS[i / 4 / COUNT_OF(STARTS)]},
-                            .count = {SPAN, i & 2 ? 1 : SPAN, 1, 1}};
+        const brt_range_step steps[] = {
+            {BRT_RANGE_POSITION, LONG, {0}, 0},
+            {BRT_RANGE_POSITION, LONG, {0}, 1},
+            {BRT_RANGE_CONVERT, (uint8_t)type, {0}, 0},
+            {BRT_RANGE_CONVERT, (uint8_t)type, {1}, 0},
+            {(uint8_t)op, (uint8_t)(is_comparison(op) ? BOOL : type), {2, 3}, 0}};
+        RangeQuery query = {
+            steps, COUNT_OF(steps), .knows_domain = true,
+            .origin = {STARTS[i / 4 % COUNT_OF(STARTS)], STARTS[i / 4 / COUNT_OF(STARTS)]},
+            .count = {SPAN, i & 2 ? 1 : SPAN, 1, 1}};
         Interval bounds[COUNT_OF(steps)] = {{0}};
         brt_bound_steps(&query, bounds);
         for (int64_t at = 0; at < SPAN * query.count[1]; at++) {
@@ -90,7 +97,8 @@ START_TEST(intervals_hold_every_result)
             Number b = {scalar_wrap(type, (uint64_t)(query.origin[1] + at / SPAN))};
             int64_t result = number_apply(op, type, a, b).integer;
             /* Lowering never divides by zero. */
-            ck_assert((op == OP_REM && b.integer == 0) || (bounds[4].low <= result && result <= bounds[4].high));
+            ck_assert((op == OP_REM && b.integer == 0) ||
+                      (bounds[4].low <= result && result <= bounds[4].high));
         }
     }
 }

@@ -26,7 +26,8 @@ static void count_report(brt_status status, const char *message, void *context)
 /* Counts the results that failed. One that is wrong and does not say so ends the test. */
 static int judge(brt_status status, float got, float wanted)
 {
-    ck_assert_msg(status != BRT_OK || got == wanted, "%g for %g after %s failed", got, wanted, shim.hit);
+    ck_assert_msg(status != BRT_OK || got == wanted, "%g for %g after %s failed", got, wanted,
+                  shim.hit);
     ck_assert_msg(status == BRT_OK || reports, "%s failed without a word", shim.hit);
     return status != BRT_OK;
 }
@@ -56,7 +57,8 @@ static int further_steps(float round)
 {
     const float table[] = {0, round}, zero = 0, end = SMALL;
     brt_stream *steps = brt_stream_1d(BRT_FLOAT, SMALL), *placed = brt_stream_1d(BRT_FLOAT, SMALL),
-               *grid = brt_stream_2d(BRT_FLOAT, 3, 2 * (size_t)SMALL), *odd = brt_stream_1d(BRT_FLOAT, 1);
+               *grid = brt_stream_2d(BRT_FLOAT, 3, 2 * (size_t)SMALL),
+               *odd = brt_stream_1d(BRT_FLOAT, 1);
     brt_stream *part = brt_view(grid, brt_domain_2d(1, 0, 2, SMALL));
     brt_iterate(steps, &zero, &end);
     place(table, steps, placed);
@@ -105,10 +107,12 @@ START_TEST(each_call_of_a_running_program_fails)
         shim.countdown = ++call;
         failed_rounds += all_steps((float)(2 * call)) > 0;
         shim.countdown = 0;
-        ck_assert_msg(all_steps((float)(2 * call + 1)) == 0, "no recovery after %s failed: %s", shim.hit, last_report);
+        ck_assert_msg(all_steps((float)(2 * call + 1)) == 0, "no recovery after %s failed: %s",
+                      shim.hit, last_report);
     } while (shim.hit);
     ck_assert_int_gt(failed_rounds, 100);
-    /* The buffer pool, the pinned slots and the ring of markers may hold a few more than they did. */
+    /* The buffer pool, the pinned slots and the ring of markers may hold a few more than they did.
+     */
     ck_assert_int_le(shim.blocks, blocks + 4);
     ck_assert_int_le(shim.objects, objects + 10);
 }

@@ -38,13 +38,17 @@ static void adopt_own_queue(void)
 
 static void fill(cl_mem memory, float value)
 {
-    ck_assert_int_eq(clEnqueueFillBuffer(queue, memory, &value, sizeof value, 0, N * sizeof value, 0, NULL, NULL), CL_SUCCESS);
+    ck_assert_int_eq(clEnqueueFillBuffer(queue, memory, &value, sizeof value, 0, N * sizeof value,
+                                         0, NULL, NULL),
+                     CL_SUCCESS);
 }
 
 static float first_of(cl_mem memory)
 {
     float value = 0;
-    ck_assert_int_eq(clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL), CL_SUCCESS);
+    ck_assert_int_eq(
+        clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL),
+        CL_SUCCESS);
     return value;
 }
 
@@ -52,7 +56,8 @@ START_TEST(calls_keep_their_order_with_foreign_commands)
 {
     adopt_own_queue();
     cl_mem memory = clCreateBuffer(context, CL_MEM_READ_WRITE, N * sizeof(float), NULL, NULL);
-    brt_stream *wrapped = brt_wrap_buffer(memory, BRT_FLOAT, 1, (size_t[]){N}), *own = brt_stream_1d(BRT_FLOAT, N);
+    brt_stream *wrapped = brt_wrap_buffer(memory, BRT_FLOAT, 1, (size_t[]){N}),
+               *own = brt_stream_1d(BRT_FLOAT, N);
     fill(memory, 3);
     scale(2, wrapped, own);
     fill(memory, 1);
@@ -100,7 +105,8 @@ START_TEST(unfit_buffers_are_refused)
     cl_mem memory = clCreateBuffer(context, CL_MEM_READ_WRITE, N * sizeof(float), NULL, NULL);
     assert_refused(memory, N + 1, "need 260 bytes, but the buffer has 256");
     assert_refused(NULL, N, "the buffer is null");
-    assert_refused(clCreateBuffer(context, CL_MEM_READ_ONLY, 4, NULL, NULL), 1, "CL_MEM_READ_WRITE");
+    assert_refused(clCreateBuffer(context, CL_MEM_READ_ONLY, 4, NULL, NULL), 1,
+                   "CL_MEM_READ_WRITE");
     brt_use_device(NULL);
     assert_refused(memory, N, "another context");
     ck_assert_ptr_null(brt_adopt_queue(NULL));
@@ -113,8 +119,8 @@ START_TEST(transfers_overtake_independent_kernels)
     static float data[1 << 20];
     setenv("BRT_SCHEDULE", "gpu", 1);
     adopt_own_queue();
-    brt_stream *ready = brt_stream_1d(BRT_FLOAT, 1 << 20), *next = brt_stream_1d(BRT_FLOAT, 1 << 20),
-               *slow = brt_stream_1d(BRT_UINT, N);
+    brt_stream *ready = brt_stream_1d(BRT_FLOAT, 1 << 20),
+               *next = brt_stream_1d(BRT_FLOAT, 1 << 20), *slow = brt_stream_1d(BRT_UINT, N);
     data[5] = 4;
     brt_upload(ready, data);
     scale(2, ready, ready);
@@ -142,7 +148,8 @@ START_TEST(local_ranks_take_turns)
     unsigned first = 0;
     while (brt_device_is_gpu(brt_device_at(first)))
         first++;
-    ck_assert_ptr_eq(brt_current_device(), brt_device_at(first + (_i ? 2U : 1U) % (brt_device_count() - first)));
+    ck_assert_ptr_eq(brt_current_device(),
+                     brt_device_at(first + (_i ? 2U : 1U) % (brt_device_count() - first)));
 }
 END_TEST
 
@@ -151,7 +158,8 @@ START_TEST(a_stub_of_another_release_is_refused)
     brt_kernel stale = *BRT_KERNEL(scale);
     stale.version++;
     brt_stream *stream = brt_stream_1d(BRT_FLOAT, N);
-    ck_assert_int_eq(brt_launch(&stale, NULL, (brt_argument[]){{stream, NULL}, {NULL, NULL}}), BRT_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(brt_launch(&stale, NULL, (brt_argument[]){{stream, NULL}, {NULL, NULL}}),
+                     BRT_ERROR_UNSUPPORTED);
     ck_assert_int_eq(brt_finish(stream), BRT_ERROR_UNSUPPORTED);
     brt_release(stream);
     ck_assert_ptr_nonnull(strstr(message, "run brcc on its file again"));

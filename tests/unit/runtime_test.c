@@ -54,7 +54,8 @@ END_TEST
 
 static void assert_sums(brt_stream *all, const float *data, size_t side)
 {
-    brt_stream *rows = brt_stream_2d(BRT_FLOAT, side, 1), *columns = brt_stream_2d(BRT_FLOAT, 1, side);
+    brt_stream *rows = brt_stream_2d(BRT_FLOAT, side, 1),
+               *columns = brt_stream_2d(BRT_FLOAT, 1, side);
     float total, again, *got = malloc(2 * side * sizeof *got);
     double exact = 0, *wanted = calloc(2 * side, sizeof *wanted);
     for (size_t i = 0; i < side * side; i++) {
@@ -129,9 +130,11 @@ START_TEST(impossible_sizes_are_named)
         const char *message;
     } CASES[] = {{0, 4, "at least 1, but the sizes are 0x4"},
                  {3, (size_t)-2, "at least 1, but the sizes are 3x-2"},
-                 {(size_t)1 << 32, (size_t)1 << 32, "4294967296x4294967296 elements of float need 73786976294838206464 bytes"},
+                 {(size_t)1 << 32, (size_t)1 << 32,
+                  "4294967296x4294967296 elements of float need 73786976294838206464 bytes"},
                  {1 << 20, 1 << 20, "need 4398046511104 bytes, but the largest allocation on "}};
-    brt_stream *bad = brt_stream_2d(BRT_FLOAT, CASES[_i].height, CASES[_i].width), *good = brt_stream_1d(BRT_FLOAT, 1);
+    brt_stream *bad = brt_stream_2d(BRT_FLOAT, CASES[_i].height, CASES[_i].width),
+               *good = brt_stream_1d(BRT_FLOAT, 1);
     float value = 1;
     assert_message(CASES[_i].message);
     ck_assert_int_eq(brt_upload(bad, &value), BRT_ERROR_SIZE);
@@ -165,14 +168,16 @@ END_TEST
 
 START_TEST(struct_layouts_are_checked)
 {
-    brt_stream *right = brt_stream_1d(BRT_TYPE(Tagged), 1), *wrong = brt_stream_1d(BRT_STRUCT(sizeof(Tagged), 1), 1);
+    brt_stream *right = brt_stream_1d(BRT_TYPE(Tagged), 1),
+               *wrong = brt_stream_1d(BRT_STRUCT(sizeof(Tagged), 1), 1);
     Tagged element = {2.5f, 7};
     brt_upload(right, &element);
     retag(right, right);
     brt_download(right, &element);
     ck_assert(element.value == 2.5f && element.tag == 8);
     ck_assert_int_eq(retag(wrong, right), BRT_ERROR_ARGUMENT);
-    assert_message("needs a stream of Tagged, but was given one of a struct of 8 bytes with other members");
+    assert_message(
+        "needs a stream of Tagged, but was given one of a struct of 8 bytes with other members");
     brt_release(right);
     brt_release(wrong);
 }
@@ -180,9 +185,10 @@ END_TEST
 
 START_TEST(settings_are_checked)
 {
-    static const char *const CASES[][3] = {{"BRT_RUNTIME", "fpga", "BRT_RUNTIME is 'fpga', but must be cpu or gpu"},
-                                           {"BRT_ADAPTER", "99", "BRT_ADAPTER is 99, but the last device is number"},
-                                           {"OCL_ICD_VENDORS", "/dev/null", "apt install pocl-opencl-icd"}};
+    static const char *const CASES[][3] = {
+        {"BRT_RUNTIME", "fpga", "BRT_RUNTIME is 'fpga', but must be cpu or gpu"},
+        {"BRT_ADAPTER", "99", "BRT_ADAPTER is 99, but the last device is number"},
+        {"OCL_ICD_VENDORS", "/dev/null", "apt install pocl-opencl-icd"}};
     unsetenv("OCL_ICD_FILENAMES");
     setenv(CASES[_i][0], CASES[_i][1], 1);
     brt_stream *stream = brt_stream_1d(BRT_FLOAT, 4);

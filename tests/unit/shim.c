@@ -32,7 +32,7 @@ static bool fails(const char *name)
         if (fails(#name))                                                                          \
             return failure;                                                                        \
         shim.objects += (made);                                                                    \
-        return name(__VA_ARGS__);                                                         \
+        return name(__VA_ARGS__);                                                                  \
     }
 
 #define OBJECT(Result, name, failure, made, parameters, ...)                                       \
@@ -43,18 +43,19 @@ static bool fails(const char *name)
             return NULL;                                                                           \
         }                                                                                          \
         shim.objects += (made);                                                                    \
-        return name(__VA_ARGS__, code);                                                   \
+        return name(__VA_ARGS__, code);                                                            \
     }
 
 #define RELEASE(name, Type)                                                                        \
     WRAPPER(cl_int, name, (Type object))                                                           \
     {                                                                                              \
         shim.objects--;                                                                            \
-        return name(object);                                                              \
+        return name(object);                                                                       \
     }
 
 #define EVENTS cl_uint waits, const cl_event *list, cl_event *event
-#define ENQUEUE(name, parameters, ...) STATUS(name, CL_OUT_OF_RESOURCES, event != NULL, parameters, __VA_ARGS__, waits, list, event)
+#define ENQUEUE(name, parameters, ...)                                                             \
+    STATUS(name, CL_OUT_OF_RESOURCES, event != NULL, parameters, __VA_ARGS__, waits, list, event)
 
 /* clang-format off */
 OBJECT(cl_context, clCreateContext, CL_DEVICE_NOT_AVAILABLE, 0,
@@ -113,14 +114,17 @@ WRAPPER(cl_int, clGetPlatformIDs, (cl_uint room, cl_platform_id *platforms, cl_u
     return code;
 }
 
-WRAPPER(cl_int, clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count))
+WRAPPER(cl_int, clGetDeviceIDs,
+        (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
+         cl_uint *count))
 {
     if (platform == (cl_platform_id)&shim || fails("clGetDeviceIDs"))
         return CL_DEVICE_NOT_FOUND;
     return clGetDeviceIDs(platform, type, room, ids, count);
 }
 
-WRAPPER(cl_int, clGetDeviceInfo, (cl_device_id device, cl_device_info what, size_t size, void *value, size_t *used))
+WRAPPER(cl_int, clGetDeviceInfo,
+        (cl_device_id device, cl_device_info what, size_t size, void *value, size_t *used))
 {
     if (what == CL_DEVICE_NAME && fails("clGetDeviceInfo"))
         return CL_OUT_OF_RESOURCES;

@@ -147,21 +147,20 @@ typedef struct {
 } brt_schedule;
 
 /* One step of the program that gives index ranges. Operands are earlier steps. */
+/* clang-format off */
 #define BRT_RANGE_OPS(X)                                                                           \
-    X(ADD)                                                                                         \
-    X(SUB)                                                                                         \
-    X(MUL)                                                                                         \
-    X(DIV)                                                                                         \
-    X(REM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(MIN) X(MAX) X(EQ) X(NE) X(LT) X(LE) X(CONVERT)      \
-        X(SELECT) X(UNKNOWN) X(CONSTANT) /* value */                                               \
-        X(UNIFORM)     /* a slot's kind, parameter and index; value is its size */                 \
-        X(WHOLE_FLOAT) /* likewise for a float, which is unknown unless it is whole */             \
-        X(POSITION)    /* value is the dimension */                                                \
-        X(GROUP_POSITION)                                                                          \
-            X(COUNTER) /* first, bound, what makes the bound inclusive; value is the step */       \
-        X(SHRINKING)   /* between its operand and 0 */                                             \
-        X(AT_MOST)     /* the first operand, known to be at most the second minus value */         \
-        X(AT_LEAST)
+    X(ADD) X(SUB) X(MUL) X(DIV) X(REM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(MIN) X(MAX)             \
+    X(EQ) X(NE) X(LT) X(LE) X(CONVERT) X(SELECT) X(UNKNOWN)                                        \
+    X(CONSTANT)       /* value */                                                                  \
+    X(UNIFORM)        /* a slot's kind, parameter and index; value is its size */                  \
+    X(WHOLE_FLOAT)    /* likewise for a float, which is unknown unless it is whole */                \
+    X(POSITION)       /* value is the dimension */                                                 \
+    X(GROUP_POSITION)                                                                              \
+    X(COUNTER)        /* first, bound, what makes the bound inclusive; value is the step */        \
+    X(SHRINKING)      /* between its operand and 0 */                                              \
+    X(AT_MOST)        /* the first operand, known to be at most the second minus value */          \
+    X(AT_LEAST)
+/* clang-format on */
 
 typedef enum {
 #define BRT_X(name) BRT_RANGE_##name,

@@ -56,12 +56,10 @@ typedef brt_stream *brt_handle;
 #define BRT_CALL(kernel) kernel
 #define BRT_ADDRESS(T, variable) _Generic((variable), T : &(variable), T * : (variable))
 
-#define BRT_CORNER(at)                                                                             \
-    _Generic((at), int2                                                                            \
-             : brt_corner2, int3                                                                   \
-             : brt_corner3, int4                                                                   \
-             : brt_corner4, default                                                                \
-             : brt_corner1)(at)
+/* clang-format off */
+#define BRT_CORNER(at) \
+    _Generic((at), int2 : brt_corner2, int3 : brt_corner3, int4 : brt_corner4, default : brt_corner1)(at)
+/* clang-format on */
 #define BRT_METHOD_domain(stream, start, end, ...)                                                 \
     brt_view_between(&(brt_temporary){{0}}, stream, BRT_CORNER(start), BRT_CORNER(end))
 #define BRT_METHOD_execDomain(stream, count, ...)                                                  \

@@ -25,17 +25,15 @@ static inline brt_argument brt_host_argument(const void *host)
 }
 
 /* A parameter such as `float t[4]` takes a stream or a host array; `float t[3][2]` its rows too. */
+/* clang-format off */
 #define BRT_TABLE_CASES(T)                                                                         \
-    brt_stream * : brt_stream_argument,                                                            \
-                   T * : brt_host_argument,                                                        \
-                         const T * : brt_host_argument,                                            \
-                                     void * : brt_host_argument,                                   \
-                                              const void * : brt_host_argument
+    brt_stream * : brt_stream_argument, T * : brt_host_argument, const T * : brt_host_argument,    \
+    void * : brt_host_argument, const void * : brt_host_argument
 #define BRT_TABLE(T, x) _Generic((x), BRT_TABLE_CASES(T))(x)
 #define BRT_TABLE_OF_ROWS(T, row, x)                                                               \
-    _Generic((x), BRT_TABLE_CASES(T), T(*) row                                                     \
-             : brt_host_argument, const T(*) row                                                   \
-             : brt_host_argument)(x)
+    _Generic((x), BRT_TABLE_CASES(T), T(*) row : brt_host_argument,                                \
+             const T(*) row : brt_host_argument)(x)
+/* clang-format on */
 
 /* Without a domain, it takes the one that this thread has set for the kernel, if any. */
 BRT_API brt_status brt_launch(const brt_kernel *kernel, const brt_domain *domain,
@@ -103,21 +101,19 @@ BRT_API brt_stream *brt_limit_launch(brt_temporary *temporary, brt_stream *strea
 /* X(host type, element type), for choosing the one by the other. */
 #define BRT_HOST_VECTORS(X, name, ID)                                                              \
     X(name##2, BRT_##ID##2) X(name##3, BRT_##ID##3) X(name##4, BRT_##ID##4)
+/* clang-format off */
 #define BRT_HOST_TYPES(X)                                                                          \
-    X(brt_bool, BRT_BOOL)                                                                          \
-    X(char, BRT_CHAR)                                                                              \
-    X(signed char, BRT_CHAR)                                                                       \
-    X(unsigned char, BRT_UCHAR)                                                                    \
+    X(brt_bool, BRT_BOOL) X(char, BRT_CHAR) X(signed char, BRT_CHAR) X(unsigned char, BRT_UCHAR)   \
     X(short, BRT_SHORT) X(unsigned short, BRT_USHORT) X(int, BRT_INT) X(unsigned, BRT_UINT)        \
-        X(long, sizeof(long) == 8 ? BRT_LONG : BRT_INT)                                            \
-            X(unsigned long, sizeof(long) == 8 ? BRT_ULONG : BRT_UINT) X(long long, BRT_LONG)      \
-                X(unsigned long long, BRT_ULONG) X(float, BRT_FLOAT) X(double, BRT_DOUBLE)         \
-                    BRT_HOST_VECTORS(X, char, CHAR) BRT_HOST_VECTORS(X, uchar, UCHAR)              \
-                        BRT_HOST_VECTORS(X, short, SHORT) BRT_HOST_VECTORS(X, ushort, USHORT)      \
-                            BRT_HOST_VECTORS(X, int, INT) BRT_HOST_VECTORS(X, uint, UINT)          \
-                                BRT_HOST_VECTORS(X, long, LONG) BRT_HOST_VECTORS(X, ulong, ULONG)  \
-                                    BRT_HOST_VECTORS(X, float, FLOAT)                              \
-                                        BRT_HOST_VECTORS(X, double, DOUBLE)
+    X(long, sizeof(long) == 8 ? BRT_LONG : BRT_INT)                                                \
+    X(unsigned long, sizeof(long) == 8 ? BRT_ULONG : BRT_UINT)                                     \
+    X(long long, BRT_LONG) X(unsigned long long, BRT_ULONG) X(float, BRT_FLOAT)                    \
+    X(double, BRT_DOUBLE) BRT_HOST_VECTORS(X, char, CHAR) BRT_HOST_VECTORS(X, uchar, UCHAR)        \
+    BRT_HOST_VECTORS(X, short, SHORT) BRT_HOST_VECTORS(X, ushort, USHORT)                          \
+    BRT_HOST_VECTORS(X, int, INT) BRT_HOST_VECTORS(X, uint, UINT) BRT_HOST_VECTORS(X, long, LONG)  \
+    BRT_HOST_VECTORS(X, ulong, ULONG) BRT_HOST_VECTORS(X, float, FLOAT)                            \
+    BRT_HOST_VECTORS(X, double, DOUBLE)
+/* clang-format on */
 
 /* Brook+'s error codes, spelt as it spelt them. */
 typedef enum BRerror {

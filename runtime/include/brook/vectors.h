@@ -11,42 +11,31 @@ typedef unsigned int uint;
 #ifdef __cplusplus
 
 /* As in Brook+, components that are left out are zero. */
+/* clang-format off */
 #define BRT_DEFINE_VECTORS(name, T)                                                                \
-    struct name##2                                                                                 \
-    {                                                                                              \
+    struct name##2 {                                                                               \
         T x, y;                                                                                    \
         name##2(T x_ = 0, T y_ = 0) : x(x_), y(y_) {}                                              \
     };                                                                                             \
-    struct name##3                                                                                 \
-    {                                                                                              \
+    struct name##3 {                                                                               \
         T x, y, z;                                                                                 \
         name##3(T x_ = 0, T y_ = 0, T z_ = 0) : x(x_), y(y_), z(z_) {}                             \
     };                                                                                             \
-    struct name##4                                                                                 \
-    {                                                                                              \
+    struct name##4 {                                                                               \
         T x, y, z, w;                                                                              \
         name##4(T x_ = 0, T y_ = 0, T z_ = 0, T w_ = 0) : x(x_), y(y_), z(z_), w(w_) {}            \
     };
+/* clang-format on */
 #define BRT_VECTOR(type, ...) type(__VA_ARGS__)
 
 #else
 
+/* clang-format off */
 #define BRT_DEFINE_VECTORS(name, T)                                                                \
-    typedef struct name##2                                                                         \
-    {                                                                                              \
-        T x, y;                                                                                    \
-    }                                                                                              \
-    name##2;                                                                                       \
-    typedef struct name##3                                                                         \
-    {                                                                                              \
-        T x, y, z;                                                                                 \
-    }                                                                                              \
-    name##3;                                                                                       \
-    typedef struct name##4                                                                         \
-    {                                                                                              \
-        T x, y, z, w;                                                                              \
-    }                                                                                              \
-    name##4;
+    typedef struct name##2 { T x, y; } name##2;                                                    \
+    typedef struct name##3 { T x, y, z; } name##3;                                                 \
+    typedef struct name##4 { T x, y, z, w; } name##4;
+/* clang-format on */
 #define BRT_VECTOR(type, ...) ((type){.x = __VA_ARGS__})
 
 #endif
