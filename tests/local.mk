@@ -27,7 +27,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_bui
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0;
 
 EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/debugged.br tests/environment.sh tests/expect.h \
-    tests/fusion tests/language/ordinary.h tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
+    tests/fusion tests/language/shared_functions.h tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
     tests/oclgrind.sh tests/run_br.sh tests/run_on_device.sh
 BROOK_FILES += tests/unit/kernels.br
 check_PROGRAMS += $(UNIT_TESTS) tests/has_device tests/random/generate

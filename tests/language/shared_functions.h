@@ -1,6 +1,6 @@
 /* Plain C that both the host code and the kernels of ordinary.br call. */
-#ifndef TESTS_ORDINARY_H
-#define TESTS_ORDINARY_H
+#ifndef TESTS_SHARED_FUNCTIONS_H
+#define TESTS_SHARED_FUNCTIONS_H
 
 #include <float.h>
 #include <limits.h>
