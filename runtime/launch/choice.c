@@ -54,12 +54,13 @@ static bool slots_align(const Launch *launch, const brt_schedule *schedule)
 static bool is_aligned(const Launch *launch, const brt_schedule *schedule)
 {
     unsigned width = schedule->block[0];
+    bool aligns_loads =
+        launch->device->runs_gpu_schedules || schedule->plan == BRT_PLAN_THREAD_BINS;
     bool moves_back = schedule->plan == BRT_PLAN_STAGED || schedule->plan == BRT_PLAN_PANELS;
     return (!moves_back || launch->geometry[BRT_SLOT_COUNT][0] % width == 0) &&
            brt_tiles_align(launch, BRT_ROLE_OUTPUT, width) && slots_align(launch, schedule) &&
-           (!launch->device->runs_gpu_schedules ||
-            (brt_tiles_align(launch, BRT_ROLE_INPUT, width) &&
-             (schedule->block[1] == 1 || gathers_align(launch, width))));
+           (!aligns_loads || (brt_tiles_align(launch, BRT_ROLE_INPUT, width) &&
+                              (schedule->block[1] == 1 || gathers_align(launch, width))));
 }
 
 /* A larger tile saves work, but on a GPU it must leave enough work-items to go round. */
