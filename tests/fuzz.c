@@ -35,8 +35,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         files_load(&diag, string_printf(&arena, "/proc/self/fd/%d", descriptor), (Strings){0});
     if (!diag.errors)
         compile(&diag,
-                (HostOptions){
-                    .output_directory = ".", .is_cxx = size % 2, .uses_c_linkage = size % 3 == 0},
+                (HostOptions){.output_directory = ".",
+                              .is_cxx = size % 2,
+                              .uses_c_linkage = size % 3 == 0,
+                              .debugs_kernels = size % 5 == 0},
                 files, without_directives(&arena, files.items[0]));
     close(descriptor);
     arena_free(&arena);
