@@ -67,7 +67,7 @@ FUZZ_SECONDS = 1200
 PHONY_TARGETS += fuzz
 CLEANFILES += tests/fuzz
 fuzz: tests/fuzz
-	$(MKDIR_P) tests/corpus && cp $(addprefix $(srcdir)/,$(BR_TESTS)) tests/corpus
+	$(MKDIR_P) tests/corpus $(foreach test,$(BR_TESTS),&& cp $(srcdir)/$(test) tests/corpus/$(subst /,_,$(test)))
 	tests/fuzz -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) tests/corpus
 
 tests/fuzz: tests/fuzz.c $(compiler_libcompiler_a_SOURCES) $(nodist_compiler_libcompiler_a_SOURCES) \
