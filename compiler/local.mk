@@ -21,10 +21,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/base/map.c compiler/base/map.h compiler/base/operator.c compiler/base/operator.h \
     compiler/base/scalar.c compiler/base/scalar.h compiler/base/source.c compiler/base/source.h \
     compiler/base/text.c compiler/base/text.h compiler/check/atomic.c compiler/check/bits.c \
-    compiler/check/builtin.c compiler/check/builtin.h compiler/check/call.c \
-    compiler/check/call_graph.c compiler/check/checker.h compiler/check/convert.c \
-    compiler/check/declaration.c compiler/check/expression.c compiler/check/format.c \
-    compiler/check/function.c compiler/check/initializer.c compiler/check/literal.c \
+    compiler/check/builtin.c compiler/check/builtin.h compiler/check/builtin_call.c \
+    compiler/check/call.c compiler/check/call_graph.c compiler/check/checker.h \
+    compiler/check/constant.c compiler/check/convert.c compiler/check/declaration.c \
+    compiler/check/expression.c compiler/check/format.c compiler/check/function.c \
+    compiler/check/header_constants.c compiler/check/initializer.c compiler/check/literal.c \
     compiler/check/operator.c compiler/check/place.c compiler/check/program.c \
     compiler/check/program.h compiler/check/scope.c compiler/check/specifiers.c \
     compiler/check/statement.c compiler/check/type.c compiler/check/type.h \
@@ -58,9 +59,9 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
     compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
     compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
-    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c compiler/schedule/walks.h \
-    compiler/schedule/widen.c \
-    compiler/schedule/widen.h compiler/schedule/widener.h
+    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c \
+    compiler/schedule/walks.h compiler/schedule/widen.c compiler/schedule/widen.h \
+    compiler/schedule/widener.h
 nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl

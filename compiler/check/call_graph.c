@@ -3,23 +3,17 @@
 #include "base/limits.h"
 #include "check/checker.h"
 
-static void inherit(Span *use, Span callee_use)
-{
-    if (!use->source)
-        *use = callee_use;
-}
-
 static void absorb(Function *caller, const Function *callee, unsigned own_depth)
 {
     caller->size += callee->size;
     if (own_depth + callee->depth > caller->depth)
         caller->depth = own_depth + callee->depth;
-    inherit(&caller->uses_position, callee->uses_position);
-    inherit(&caller->uses_group, callee->uses_group);
-    inherit(&caller->uses_sync, callee->uses_sync);
-    inherit(&caller->uses_shared, callee->uses_shared);
-    inherit(&caller->uses_discard, callee->uses_discard);
-    inherit(&caller->uses_printf, callee->uses_printf);
+    note_use(&caller->uses_position, callee->uses_position);
+    note_use(&caller->uses_group, callee->uses_group);
+    note_use(&caller->uses_sync, callee->uses_sync);
+    note_use(&caller->uses_shared, callee->uses_shared);
+    note_use(&caller->uses_discard, callee->uses_discard);
+    note_use(&caller->uses_printf, callee->uses_printf);
 }
 
 static void visit(Checker *c, Function *function, unsigned callers)

@@ -103,6 +103,14 @@ const char *describe_symbol(const Symbol *symbol);
 
 /* call.c */
 Expr *check_call(Checker *c, const Node *node);
+void check_arguments(Checker *c, const Node *node, size_t count, Expr *call);
+bool has_arity(Checker *c, const Node *node, size_t arity);
+
+/* Looks for further errors in the arguments of a call that has failed. */
+Expr *abandon_call(Checker *c, const Node *node);
+
+/* builtin_call.c */
+Expr *check_builtin(Checker *c, const Node *node, Builtin builtin);
 
 /* bits.c and atomic.c. Both complete `call`, whose arguments are the right number. */
 Expr *check_bit_function(Checker *c, const Node *node, Expr *call);
@@ -113,13 +121,18 @@ Expr *check_printf(Checker *c, const Node *node, Expr *call);
 
 /* literal.c */
 Expr *check_literal(Checker *c, const Token *token);
+
+/* header_constants.c. NULL if there is none of that name. */
 Expr *named_constant(Checker *c, const char *name, Span span);
+
+/* constant.c */
 bool constant_integer(Checker *c, const Expr *expr, const char *what, int64_t *value);
 
 /* convert.c */
 Expr *new_expr(Checker *c, ExprKind kind, const Type *type, Span span, Expr *first, Expr *second);
 Expr *invalid_expr(Checker *c, Span span);
 Expr *integer_expr(Checker *c, Scalar scalar, int64_t value, Span span);
+Expr *real_expr(Checker *c, Scalar scalar, double value, bool flexible, Span span);
 Expr *convert(Checker *c, Expr *expr, const Type *type);
 Expr *convert_to_assign(Checker *c, Expr *expr, const Type *type);
 /* Converts it, and the result neither adapts its precision nor fuses with a sum around it. */
@@ -129,6 +142,13 @@ bool require_numeric(Checker *c, const Expr *expr, const char *user);
 /* Converts the operands from `first` on to their common type, at least `least`, and gives the
    expression that type. Reports against `user` and returns false if there is none. */
 bool unify_operands(Checker *c, Expr *expr, size_t first, Scalar least, const char *user);
+
+/* Keeps the first use. */
+static inline void note_use(Span *use, Span span)
+{
+    if (!use->source)
+        *use = span;
+}
 
 static inline bool is_invalid(const Expr *expr)
 {

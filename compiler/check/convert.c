@@ -26,6 +26,14 @@ Expr *integer_expr(Checker *c, Scalar scalar, int64_t value, Span span)
     return expr;
 }
 
+Expr *real_expr(Checker *c, Scalar scalar, double value, bool flexible, Span span)
+{
+    Expr *expr = new_expr(c, EXPR_NUMBER, numeric_type(scalar, 1), span, NULL, NULL);
+    expr->number.real = value;
+    expr->flexible = flexible;
+    return expr;
+}
+
 static void settle_as_double(Expr *expr)
 {
     if (!expr->flexible)

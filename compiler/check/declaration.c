@@ -93,10 +93,10 @@ static Symbol *declare_variable(Checker *c, Specifiers specifiers, const Node *d
         symbol->type = &INVALID_TYPE;
         return symbol;
     }
-    if (kind == SYMBOL_SHARED && !function->uses_shared.source)
-        function->uses_shared = declarator->span;
-    if (kind == SYMBOL_SHARED && !function->uses_group.source)
-        function->uses_group = declarator->span;
+    if (kind == SYMBOL_SHARED) {
+        note_use(&function->uses_shared, declarator->span);
+        note_use(&function->uses_group, declarator->span);
+    }
     symbol->being_initialized = true;
     if (initializer)
         check_initializer(c, symbol, initializer);

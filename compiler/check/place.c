@@ -172,8 +172,8 @@ Symbol *root_symbol(const Expr *place)
 void note_read(const Expr *place)
 {
     Symbol *symbol = is_invalid(place) ? NULL : root_symbol(place);
-    if (symbol && symbol->kind == SYMBOL_LOCAL && !symbol->assigned && !symbol->early_read.source)
-        symbol->early_read = place->span;
+    if (symbol && symbol->kind == SYMBOL_LOCAL && !symbol->assigned)
+        note_use(&symbol->early_read, place->span);
 }
 
 static bool repeats_a_component(const Expr *place)

@@ -1,3 +1,4 @@
+/* Host code that the originals let through, and no C compiler does. */
 #include "host/rewriter.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Edits against the user's own text. They keep its line numbers. */
 #include "host/rewriter.h"
 
 #include <stdlib.h>

@@ -8,15 +8,12 @@ static const struct {
     const char *header, *names;
 } HEADERS[] = {
     {"math.h", "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh drem erf erfc "
-               "exp exp10 exp2 "
-               "expm1 fabs fadd fdim fdiv finite floor fma fmax fmin fmod fmul frexp fsqrt fsub "
-               "dadd dmul gamma hypot j0 j1 jn ldexp lgamma "
-               "log log10 log1p log2 logb modf nan nearbyint pow remainder rint round scalb scalbn "
-               "significand "
+               "exp exp10 exp2 expm1 fabs fadd fdim fdiv finite floor fma fmax fmin fmod fmul "
+               "frexp fsqrt fsub dadd dmul gamma hypot j0 j1 jn ldexp lgamma log log10 log1p "
+               "log2 logb modf nan nearbyint pow remainder rint round scalb scalbn significand "
                "sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn canonicalize "},
     {"stdlib.h", "abort abs atof atoi bsearch calloc div drand48 exit free getenv initstate labs "
-                 "ldiv malloc qsort "
-                 "rand random realloc seed48 setstate srand srandom system "},
+                 "ldiv malloc qsort rand random realloc seed48 setstate srand srandom system "},
     {"string.h", "basename memcmp memcpy memmove memset strcat strcmp strcpy strlen "},
     {"strings.h", "bcmp bcopy bzero ffs index rindex "},
     {"stdio.h", "getc getline gets getw perror printf putc puts putw remove rename rewind scanf "},
@@ -31,10 +28,9 @@ static const struct {
     {"sys/wait.h", "wait "},
     {"sys/socket.h", "accept bind connect listen recv send shutdown socket "},
     {"unistd.h", "access acct alarm brk close crypt daemon dup dup2 encrypt fork link nice pause "
-                 "pipe read revoke "
-                 "sleep swab sync truncate unlink write "},
-    {"stddef.h",
-     "cabs carg cexp cimag clog conj cpow cproj creal csqrt "}, /* GCC knows these by itself */
+                 "pipe read revoke sleep swab sync truncate unlink write "},
+    /* GCC knows these by itself. */
+    {"stddef.h", "cabs carg cexp cimag clog conj cpow cproj creal csqrt "},
 };
 
 const char *libc_header_of(const char *name)

@@ -101,7 +101,7 @@ void note_domain(Rewriter *r, const Token *name, const Function *kernel);
 void check_host_call(Rewriter *r, const Token *name, const Function *kernel, bool takes_domain);
 void publish_calls(Rewriter *r);
 
-/* dialect.c: what the originals let through, and no C compiler does. Returns whether it applied. */
+/* dialect.c. Each returns whether it applied. */
 bool rewrite_dialect(Rewriter *r, const Token *token);
 bool remove_dialect_function(Rewriter *r, const Token *first, const Token *name);
 
