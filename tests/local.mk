@@ -9,7 +9,7 @@ BR_TESTS = \
     tests/language/integers.br tests/language/maps.br tests/language/operators.br \
     tests/language/ordinary.br tests/language/reductions.br tests/language/safety.br \
     tests/language/scans.br tests/language/scatters.br tests/language/selections.br \
-    tests/language/sizes.br tests/language/tiles.br
+    tests/language/own_names.br tests/language/sizes.br tests/language/tiles.br
 SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh \
     tests/debugger.sh
 UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/opencl_test \

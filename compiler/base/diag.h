@@ -16,6 +16,7 @@
     X(UNINITIALIZED, "uninitialized")                                                              \
     X(RETURN_TYPE, "return-type")                                                                  \
     X(GATHER_RANK, "gather-rank")                                                                  \
+    X(BUILTIN_NAME, "builtin-name")                                                                \
     X(OCTAL, "octal")
 
 typedef enum {

@@ -71,10 +71,11 @@ static void keep_to_single(Checker *c, Expr *call)
             *argument = cast(c, *argument, numeric_type(FLOAT, (*argument)->type->width));
 }
 
-Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
+Expr *check_builtin(Checker *c, const Node *node, Builtin builtin, Exprs checked)
 {
     Expr *call = new_expr(c, EXPR_BUILTIN, &VOID_TYPE, node->span, NULL, NULL);
     call->builtin = builtin;
+    call->operands = checked;
     if (builtin.flags & (IRREGULAR | IS_ATOMIC) && !c->body.function) {
         diag_error(c->diag, node->span, "'%s' has no meaning outside a kernel", builtin.name);
         return invalid_expr(c, node->span);
@@ -94,16 +95,15 @@ Expr *check_builtin(Checker *c, const Node *node, Builtin builtin)
     if (builtin.id == BUILTIN_NAN)
         return check_nan(c, node);
 
+    bool sets_last = builtin.flags & SETS_LAST;
+    check_arguments(c, node, builtin.arity - sets_last, call);
     if (builtin.id == BUILTIN_PACK_BYTES || builtin.id == BUILTIN_UNPACK_BYTES) {
         bool packs = builtin.id == BUILTIN_PACK_BYTES;
-        vec_push(c->arena, call->operands,
-                 convert_to_assign(c, check_expr(c, child(node, 0)),
-                                   numeric_type(FLOAT, packs ? 4 : 1)));
+        call->operands.items[0] =
+            convert_to_assign(c, operand(call, 0), numeric_type(FLOAT, packs ? 4 : 1));
         call->type = numeric_type(FLOAT, packs ? 1 : 4);
         return call;
     }
-    bool sets_last = builtin.flags & SETS_LAST;
-    check_arguments(c, node, builtin.arity - sets_last, call);
     if (builtin.flags & IS_SINGLE)
         keep_to_single(c, call);
     Scalar least = builtin.flags & TAKES_FLOATS ? FLOAT : builtin.flags & GIVES_LONG ? LONG : INT;

@@ -3,7 +3,7 @@
 
 void check_arguments(Checker *c, const Node *node, size_t count, Expr *call)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = call->operands.count; i < count; i++)
         vec_push(c->arena, call->operands, check_expr(c, child(node, i)));
 }
 
@@ -74,13 +74,13 @@ static Expr *check_array_argument(Checker *c, const Node *node, const Function *
     return array;
 }
 
-static Expr *check_argument(Checker *c, const Node *node, const Function *callee,
+static Expr *check_argument(Checker *c, const Node *node, Expr *checked, const Function *callee,
                             const Symbol *parameter)
 {
     if (parameter->rank || parameter->kind == SYMBOL_VOUT || parameter->type == &INVALID_TYPE)
         return check_array_argument(c, node, callee, parameter);
     if (parameter->kind != SYMBOL_OUTPUT)
-        return convert_to_assign(c, check_expr(c, node), parameter->type);
+        return convert_to_assign(c, checked ? checked : check_expr(c, node), parameter->type);
     Expr *place = check_place(c, node, "store an output in");
     bool converts = place->type->kind == TYPE_NUMERIC && parameter->type->kind == TYPE_NUMERIC &&
                     place->type->width == parameter->type->width;
@@ -92,7 +92,7 @@ static Expr *check_argument(Checker *c, const Node *node, const Function *callee
     return place;
 }
 
-static Expr *check_helper_call(Checker *c, const Node *node, Function *callee)
+static Expr *check_helper_call(Checker *c, const Node *node, Function *callee, Exprs checked)
 {
     if (callee->is_reduce || !c->body.function) {
         diag_error(c->diag, node->token->span,
@@ -109,7 +109,8 @@ static Expr *check_helper_call(Checker *c, const Node *node, Function *callee)
     call->function = callee;
     for (size_t i = 0; i < node->children.count; i++)
         vec_push(c->arena, call->operands,
-                 check_argument(c, child(node, i), callee, callee->parameters.items[i]));
+                 check_argument(c, child(node, i), i < checked.count ? checked.items[i] : NULL,
+                                callee, callee->parameters.items[i]));
     vec_push(c->arena, c->body.function->calls, (CallSite){callee, node->token->span});
     return call;
 }
@@ -122,18 +123,57 @@ static bool is_static_function(const Item *item)
     return item->kind == ITEM_FUNCTION && token->kind == TOKEN_NAME;
 }
 
-/* A kernel hides a built-in function. A static function hides only one that Brook lacked, since
-   old hosts define their own min or lerp. A variable hides none. */
+/* Whether the built-in function could take the call. Arguments that had to be checked to tell are
+   added to `checked`. */
+static bool fits_builtin(Checker *c, const Node *node, Builtin builtin, Exprs *checked)
+{
+    if (node->children.count != builtin.arity && builtin.id != BUILTIN_PRINTF)
+        return false;
+    vec_each (argument, node->children) {
+        const Symbol *named =
+            (*argument)->kind == NODE_NAME ? lookup(c, (*argument)->token->text) : NULL;
+        if (named && named->rank)
+            return false;
+    }
+    while (!(builtin.flags & (IRREGULAR | SETS_LAST)) && checked->count < builtin.arity) {
+        Expr *argument = check_expr(c, child(node, checked->count));
+        vec_push(c->arena, *checked, argument);
+        if (argument->type->kind == TYPE_STRUCT)
+            return false;
+    }
+    return true;
+}
+
+/* Old hosts define their own min or lerp, and their kernels mean Brook's. So a function of the host
+   hides a built-in one only for a call that no old program could hold. */
+static bool hides_builtin(Checker *c, const Node *node, const Item *item, Builtin builtin,
+                          Exprs *checked)
+{
+    if (item->kind == ITEM_FUNCTION && is_in_plain_c(c))
+        return true;
+    if (!is_static_function(item))
+        return false;
+    if (builtin.flags & IS_ADDED || !fits_builtin(c, node, builtin, checked))
+        return true;
+    diag_warning(c->diag, WARN_BUILTIN_NAME, node->token->span,
+                 "in a kernel this is the built-in '%s', not the static function",
+                 node->token->text);
+    diag_note(c->diag, item->first->span, "rename that function to call it from a kernel");
+    return false;
+}
+
+/* A kernel hides a built-in function, and a variable does not. */
 Expr *check_call(Checker *c, const Node *node)
 {
     const char *name = node->token->text;
+    Exprs checked = {0};
     const Symbol *symbol = map_get(&c->globals, name);
     if (symbol && symbol->function && symbol->function->is_kernel)
-        return check_helper_call(c, node, symbol->function);
+        return check_helper_call(c, node, symbol->function, checked);
     Builtin builtin = builtin_named(c->arena, name);
     const Item *item = map_get(&c->outline->by_name, name);
-    if (builtin.id && !(builtin.flags & IS_ADDED && item && is_static_function(item)))
-        return check_builtin(c, node, builtin);
+    if (builtin.id && !(item && hides_builtin(c, node, item, builtin, &checked)))
+        return check_builtin(c, node, builtin, checked);
     const Type *type = type_named(c, name);
     if (type && type->kind == TYPE_NUMERIC)
         return check_constructor(c, node, type);
@@ -145,7 +185,7 @@ Expr *check_call(Checker *c, const Node *node)
     }
     symbol = lookup(c, name);
     if (symbol && symbol->function)
-        return check_helper_call(c, node, symbol->function);
+        return check_helper_call(c, node, symbol->function, checked);
     if (!symbol)
         report_unknown(c, node->token->span, "function", name);
     else if (symbol->type != &INVALID_TYPE)

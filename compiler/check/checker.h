@@ -109,8 +109,8 @@ bool has_arity(Checker *c, const Node *node, size_t arity);
 /* Looks for further errors in the arguments of a call that has failed. */
 Expr *abandon_call(Checker *c, const Node *node);
 
-/* builtin_call.c */
-Expr *check_builtin(Checker *c, const Node *node, Builtin builtin);
+/* builtin_call.c. `checked` holds the first arguments, if they have been checked already. */
+Expr *check_builtin(Checker *c, const Node *node, Builtin builtin, Exprs checked);
 
 /* bits.c and atomic.c. Both complete `call`, whose arguments are the right number. */
 Expr *check_bit_function(Checker *c, const Node *node, Expr *call);
@@ -126,6 +126,7 @@ Expr *check_literal(Checker *c, const Token *token);
 Expr *named_constant(Checker *c, const char *name, Span span);
 
 /* constant.c */
+bool constant_value(const Expr *expr, Number *value);
 bool constant_integer(Checker *c, const Expr *expr, const char *what, int64_t *value);
 
 /* convert.c */
@@ -142,6 +143,12 @@ bool require_numeric(Checker *c, const Expr *expr, const char *user);
 /* Converts the operands from `first` on to their common type, at least `least`, and gives the
    expression that type. Reports against `user` and returns false if there is none. */
 bool unify_operands(Checker *c, Expr *expr, size_t first, Scalar least, const char *user);
+
+/* Whether the code is a static function's, which the host compiler reads too. */
+static inline bool is_in_plain_c(const Checker *c)
+{
+    return c->body.function && !c->body.function->is_kernel;
+}
 
 /* Keeps the first use. */
 static inline void note_use(Span *use, Span span)

@@ -33,11 +33,16 @@ static bool evaluate(const Expr *expr, Number *value, unsigned *budget)
     }
 }
 
+bool constant_value(const Expr *expr, Number *value)
+{
+    unsigned budget = 4096;
+    return evaluate(expr, value, &budget);
+}
+
 bool constant_integer(Checker *c, const Expr *expr, const char *what, int64_t *value)
 {
     Number number;
-    unsigned budget = 4096;
-    if (is_integer(expr->type->scalar) && evaluate(expr, &number, &budget)) {
+    if (is_integer(expr->type->scalar) && constant_value(expr, &number)) {
         *value = number.integer;
         return true;
     }

@@ -96,6 +96,15 @@ bool require_numeric(Checker *c, const Expr *expr, const char *user)
     return expr->type->kind == TYPE_NUMERIC;
 }
 
+static bool has_variable_integer(const Expr *expr, size_t first)
+{
+    for (size_t i = first; i < expr->operands.count; i++)
+        if (is_integer(operand(expr, i)->type->scalar) &&
+            !constant_value(operand(expr, i), &(Number){0}))
+            return true;
+    return false;
+}
+
 bool unify_operands(Checker *c, Expr *expr, size_t first, Scalar least, const char *user)
 {
     Scalar scalar = least;
@@ -119,9 +128,14 @@ bool unify_operands(Checker *c, Expr *expr, size_t first, Scalar least, const ch
         any_flexible |= inner->flexible;
         any_firm_float |= is_float(promoted) && !inner->flexible;
     }
-    expr->type = numeric_type(scalar, widest->width);
     /* sqrt(2) is as open to its context as sqrt(2.0). */
     expr->flexible = !any_firm_float && (any_flexible || least == FLOAT);
+    /* A float would drop digits of n in n / 10.0, and the host's copy of the function does not. */
+    if (expr->flexible && is_in_plain_c(c) && has_variable_integer(expr, first)) {
+        expr->flexible = false;
+        scalar = DOUBLE;
+    }
+    expr->type = numeric_type(scalar, widest->width);
     for (size_t i = first; i < expr->operands.count; i++) {
         expr->operands.items[i] = convert(c, operand(expr, i), expr->type);
         operand(expr, i)->flexible = expr->flexible;

@@ -200,9 +200,9 @@ Expr *check_place(Checker *c, const Node *node, const char *doing)
         return invalid_expr(c, node->span);
     }
     /* A static function may assign its parameters, as in C. */
-    bool is_input = symbol->kind == SYMBOL_INPUT ||
-                    ((symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_GATHER) &&
-                     c->body.function->is_kernel);
+    bool is_input =
+        symbol->kind == SYMBOL_INPUT ||
+        ((symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_GATHER) && !is_in_plain_c(c));
     if (!is_input && !symbol->is_const)
         return place;
     diag_error(c->diag, node->span, "cannot %s %s '%s'", doing, describe_symbol(symbol),
