@@ -35,10 +35,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/front/files.c compiler/front/files.h compiler/front/locate.c compiler/front/locate.h \
     compiler/front/outline.c compiler/front/outline.h compiler/front/parse.c \
     compiler/front/parse.h compiler/front/parser_state.h compiler/front/preprocess.c \
-    compiler/front/preprocess.h compiler/front/token.c compiler/front/token.h \
-    compiler/host/calls.c compiler/host/declaration.c compiler/host/descriptor.c \
-    compiler/host/dialect.c compiler/host/edit.c compiler/host/expression.c compiler/host/files.c \
-    compiler/host/host.h compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
+    compiler/front/preprocess.h compiler/front/tidy.c compiler/front/tidy.h compiler/front/token.c \
+    compiler/front/token.h compiler/host/calls.c compiler/host/declaration.c \
+    compiler/host/descriptor.c compiler/host/dialect.c compiler/host/edit.c \
+    compiler/host/expression.c compiler/host/files.c compiler/host/host.h \
+    compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
     compiler/host/rewrite.c compiler/host/rewriter.h compiler/host/scope.c compiler/ir/builder.c \
     compiler/ir/builder.h compiler/ir/control.c compiler/ir/copy.c compiler/ir/fold.c \
     compiler/ir/ir.c compiler/ir/ir.h compiler/ir/kernel.c compiler/ir/kernel.h \

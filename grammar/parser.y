@@ -45,9 +45,10 @@ void brook_parser_error(const Span *span, Parser *parser, const char *message);
 %type <const Token *> tag optional_name prefix_operator
 %type <Node *>
     function attribute body parameters parameter_list parameter declaration declarators
-    initialized_declarator declarator suffixes stream_size initializer initializers specifiers
-    specifier members enumerators enumerator block statements statement for_start optional_expression
-    expression assignment binary unary postfix call arguments primary
+    initialized_declarator declarator suffixes stream_size initializer initializers braced_item
+    designator designated specifiers specifier members enumerators enumerator block statements
+    statement for_start optional_expression expression assignment binary unary postfix call
+    arguments primary
 
 %precedence THEN
 %precedence ELSE
@@ -138,9 +139,18 @@ initializer:
   ;
 
 initializers:
-    initializer                     { $$ = NODE(BRACES, @$, NULL, $1); }
-  | initializers ',' initializer    { $$ = APPEND($1, $3); }
+    braced_item                     { $$ = NODE(BRACES, @$, NULL, $1); }
+  | initializers ',' braced_item    { $$ = APPEND($1, $3); }
   ;
+
+braced_item: initializer | designator;
+
+designator:
+    '.' NAME designated         { $$ = NODE(DESIGNATOR, @2, $2, NULL, $3); }
+  | '[' binary ']' designated   { $$ = NODE(DESIGNATOR, @2, NULL, $2, $4); }
+  ;
+
+designated: designator | '=' initializer { $$ = $2; };
 
 specifiers:
     specifier               { $$ = NODE(SPECIFIERS, @$, NULL, $1); }

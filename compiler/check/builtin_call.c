@@ -57,7 +57,7 @@ static Expr *check_irregular(Checker *c, const Node *node, Expr *call)
 static Expr *check_nan(Checker *c, const Node *node)
 {
     const Node *argument = child(node, 0);
-    if (argument->kind != NODE_LITERAL || argument->token->kind != TOKEN_STRING) {
+    if (!is_string(argument)) {
         diag_error(c->diag, argument->span, "'%s' needs a string; or write NAN", node->token->text);
         return invalid_expr(c, node->span);
     }

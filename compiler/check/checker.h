@@ -121,6 +121,7 @@ Expr *check_printf(Checker *c, const Node *node, Expr *call);
 
 /* literal.c */
 Expr *check_literal(Checker *c, const Token *token);
+Text string_bytes(Checker *c, const Token *token);
 
 /* header_constants.c. NULL if there is none of that name. */
 Expr *named_constant(Checker *c, const char *name, Span span);

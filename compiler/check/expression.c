@@ -50,12 +50,31 @@ static Expr *check_cast(Checker *c, const Node *node)
     return is_invalid(value) ? value : new_expr(c, EXPR_CONVERT, type, node->span, value, NULL);
 }
 
+/* The size of a variable, an array or a row of one; 0 for anything else. */
+static int64_t size_of_named(Checker *c, const Node *node)
+{
+    const Node *base = node;
+    unsigned subscripts = 0;
+    for (; base->kind == NODE_INDEX; base = child(base, 0))
+        subscripts++;
+    const Symbol *symbol = base->kind == NODE_NAME ? lookup(c, base->token->text) : NULL;
+    if (!symbol || symbol->kind == SYMBOL_FUNCTION || (subscripts && subscripts >= symbol->rank))
+        return 0;
+    int64_t size = symbol->type->size;
+    for (unsigned d = 0; d < symbol->rank - subscripts; d++)
+        size *= symbol->extents[d];
+    for (; size && node != base; node = child(node, 0))
+        if (!is_scalar_type(check_expr(c, child(node, 1))->type))
+            return 0;
+    return size;
+}
+
 static Expr *check_sizeof(Checker *c, const Node *node)
 {
     const Node *inner = child(node, 0);
-    const Symbol *symbol = inner->kind == NODE_NAME ? lookup(c, inner->token->text) : NULL;
-    if (symbol && symbol->kind != SYMBOL_FUNCTION && symbol_length(symbol))
-        return integer_expr(c, ULONG, symbol_length(symbol) * symbol->type->size, node->span);
+    int64_t size = size_of_named(c, inner);
+    if (size)
+        return integer_expr(c, ULONG, size, node->span);
     const Type *type = inner->kind == NODE_SPECIFIERS
                            ? check_specifiers(c, inner, IS_CONST, "sizeof").type
                            : check_expr(c, inner)->type;

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static bool is_string(const Node *node)
-{
-    return node->kind == NODE_LITERAL && node->token->kind == TOKEN_STRING;
-}
-
 static Expr *string_expr(Checker *c, const char *quoted, Span span)
 {
     Expr *expr = new_expr(c, EXPR_STRING, &VOID_TYPE, span, NULL, NULL);

@@ -1,7 +1,6 @@
 /* Numbers, characters and strings as the source spells them. */
 #include "check/checker.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +29,8 @@ static Expr *check_integer(Checker *c, const Token *token)
 {
     char *suffix;
     errno = 0;
-    uint64_t value = strtoull(token->text, &suffix, 0);
+    bool is_binary = strncasecmp(token->text, "0b", 2) == 0 && strspn(token->text + 2, "01");
+    uint64_t value = strtoull(token->text + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
     if (errno == ERANGE) {
         diag_error(c->diag, token->span, "%s does not fit in 64 bits", token->text);
         return invalid_expr(c, token->span);
@@ -47,20 +47,43 @@ static Expr *check_integer(Checker *c, const Token *token)
     return integer_expr(c, scalar, (int64_t)value, token->span);
 }
 
+/* Reads one character or escape. */
+static char read_byte(Arena *arena, const char **cursor)
+{
+    static const char ESCAPES[] = "abefnrtv", MEANINGS[] = "\a\b\033\f\n\r\t\v";
+    const char *at = (*cursor)++;
+    if (*at++ != '\\')
+        return at[-1];
+    bool is_hex = *at == 'x';
+    size_t length = strspn(at + is_hex, is_hex ? "0123456789abcdefABCDEF" : "01234567");
+    if (length) {
+        length = is_hex || length < 3 ? length : 3;
+        *cursor += is_hex + length;
+        return (char)strtoul(arena_string(arena, at + is_hex, length), NULL, is_hex ? 16 : 8);
+    }
+    const char *escape = strchr(ESCAPES, *(*cursor)++);
+    return *(escape ? &MEANINGS[escape - ESCAPES] : at);
+}
+
+Text string_bytes(Checker *c, const Token *token)
+{
+    Text bytes = text_new(c->arena);
+    for (const char *at = token->text; *at;) {
+        if (strncasecmp(at, "\\u", 2) == 0)
+            diag_error(c->diag, token->span,
+                       "a kernel cannot use '%.2s'; write the character itself", at);
+        if (*at == '"')
+            at++;
+        else
+            text_append(&bytes, (const char[]){read_byte(c->arena, &at)}, 1);
+    }
+    return bytes;
+}
+
 static Expr *check_character(Checker *c, const Token *token)
 {
-    static const char ESCAPES[] = "abfnrtv", MEANINGS[] = "\a\b\f\n\r\t\v";
-    const char *at = token->text + 1;
-    char *end = (char *)at + 1;
-    long value = (unsigned char)*at;
-    if (*at++ == '\\') {
-        const char *escape = strchr(ESCAPES, *at);
-        end++;
-        if (*at == 'x' || isdigit((unsigned char)*at))
-            value = strtol(at + (*at == 'x'), &end, *at == 'x' ? 16 : 8);
-        else
-            value = (unsigned char)(escape ? MEANINGS[escape - ESCAPES] : *at);
-    }
+    const char *end = token->text + 1;
+    char value = read_byte(c->arena, &end);
     if (!string_equal(end, "'")) {
         diag_error(c->diag, token->span, "a character constant must be one byte");
         return invalid_expr(c, token->span);
@@ -71,7 +94,8 @@ static Expr *check_character(Checker *c, const Token *token)
 Expr *check_literal(Checker *c, const Token *token)
 {
     if (token->kind == TOKEN_STRING) {
-        diag_error(c->diag, token->span, "a kernel can use a string only in printf");
+        diag_error(c->diag, token->span,
+                   "a kernel can use a string only in printf, or to initialize an array of char");
         return invalid_expr(c, token->span);
     }
     if (token->kind == TOKEN_CHARACTER)

@@ -144,7 +144,7 @@ Specifiers check_specifiers(Checker *c, const Node *node, unsigned allowed, cons
             result.type = merge_types(c, result.type, tagged_type(c, word), word->span);
         else if (word_in(word->token->text, "signed unsigned "))
             sign = word->token;
-        else if (!word_in(word->token->text, "inline __inline register auto volatile restrict "))
+        else if (!word_in(word->token->text, "inline register auto volatile restrict "))
             result.type = merge_types(c, result.type, word_type(c, word->token), word->span);
     }
     if (!result.type && !sign)

@@ -2,6 +2,7 @@
 
 #include "analyse/analyse.h"
 #include "front/brackets.h"
+#include "front/tidy.h"
 #include "lower/lower.h"
 #include "schedule/schedule.h"
 
@@ -35,7 +36,7 @@ Generated compile(Diagnostics *diag, HostOptions options, Files files, Tokens to
     tokens = balance_brackets(diag, tokens);
     if (!tokens.count)
         return generated;
-    Outline outline = outline_of(arena, tokens);
+    Outline outline = outline_of(arena, tidy_tokens(arena, tokens));
     Program program = check_program(diag, &outline, files);
     if (diag->errors)
         return generated;

@@ -24,6 +24,7 @@ typedef enum {
     NODE_CAST,        /* specifiers, operand */
     NODE_SIZEOF,      /* specifiers or operand */
     NODE_BRACES,      /* initializers... */
+    NODE_DESIGNATOR,  /* [member]; [subscript], initializer or further designator */
 
     NODE_BLOCK,   /* statements... */
     NODE_IF,      /* condition, then, [else] */
@@ -58,6 +59,11 @@ struct Node {
 static inline Node *child(const Node *node, size_t index)
 {
     return node->children.items[index];
+}
+
+static inline bool is_string(const Node *node)
+{
+    return node->kind == NODE_LITERAL && node->token->kind == TOKEN_STRING;
 }
 
 #endif

@@ -12,8 +12,7 @@ static const struct {
 } RESERVED[] =
     {
         {"void char short int long float double signed unsigned _Bool ", T_TYPE},
-        {"const static extern inline register auto typedef volatile restrict __inline ",
-         T_QUALIFIER},
+        {"const static extern inline register auto typedef volatile restrict ", T_QUALIFIER},
         {"break continue ", T_JUMP},
         {"return ", T_RETURN},
         {"if ", T_IF},
@@ -121,6 +120,9 @@ int brook_parser_lex(BROOK_PARSER_STYPE *value, Span *span, Parser *parser)
         *span = parser->item->end[-1].span;
         return T_YYEOF;
     }
+    if (token->attribute)
+        diag_error(parser->diag, token->span, "a kernel cannot use what has the attribute '%s'",
+                   token->attribute);
     value->T_NAME = token;
     *span = token->span;
     return token_kind(parser, token);

@@ -21,6 +21,7 @@ typedef struct {
     TokenKind kind;
     const char *text;
     Span span;
+    const char *attribute; /* one that was dropped before it, and is more than a hint */
 } Token;
 
 /* Ends in a TOKEN_END, so a look ahead from any other token is safe. */

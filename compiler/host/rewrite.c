@@ -185,7 +185,11 @@ static const Token *visit_directive(Walk *walk, const Token *hash)
 {
     Rewriter *r = walk->r;
     const Token *word = hash + 1, *end = directive_end(hash);
-    if (is_line_directive(hash) || (token_is(word, "pragma") && token_is(word + 1, "once"))) {
+    bool in_kernel = hash->span.begin < r->state->removed_until;
+    if (word_in(word->text, "define undef ") && find_name(r, word + 1))
+        ((HostName *)find_name(r, word + 1))->has_value = false;
+    if (is_line_directive(hash) ||
+        (token_is(word, "pragma") && (in_kernel || token_is(word + 1, "once")))) {
         replace_span(r, hash->span.begin, end->span.begin, "");
     } else if (token_is(word, "include")) {
         visit_include(walk, hash, end);
