@@ -90,10 +90,11 @@ static void fill(Filler *f, Object object, Expr *value)
     value = convert_to_assign(f->c, value, object.type);
     if (is_invalid(value) || !is_vacant(f, object, value->span))
         return;
-    while (f->by_field.count < object.first_field + object.type->width)
-        vec_push(f->c->arena, f->by_field, NULL);
-    for (unsigned i = 0; i < object.type->width; i++)
-        f->by_field.items[object.first_field + i] = value;
+    for (size_t i = object.first_field; i < object.first_field + object.type->width; i++) {
+        while (f->by_field.count <= i)
+            vec_push(f->c->arena, f->by_field, NULL);
+        f->by_field.items[i] = value;
+    }
 }
 
 static bool takes_string(Object object, const Node *node)
