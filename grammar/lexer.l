@@ -48,7 +48,7 @@ COMMENT  "/*"([^*]|"*"+[^*/])*
 }
 
 {LETTER}({LETTER}|[0-9])*                  return TOKEN_NAME;
-"."?[0-9]([0-9A-Za-z_.]|[eEpP][-+])*       return TOKEN_NUMBER;
+"."?[0-9]([0-9A-Za-z_.]|[eEpP][-+]|'[0-9A-Fa-f])*   return TOKEN_NUMBER;
 '([^'\\\n]|{ESCAPE})+'                     return TOKEN_CHARACTER;
 \"([^"\\\n]|{ESCAPE})*\"                   return TOKEN_STRING;
 

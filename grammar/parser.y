@@ -134,6 +134,7 @@ size_part: NAME | LITERAL | ',' | '+' | '-' | '*' | '/' | '(' expression ')';
 
 initializer:
     assignment
+  | '{' '}'                     { $$ = LEAF(BRACES, @$, NULL); }
   | '{' initializers '}'        { $$ = $2; $$->span = @$; }
   | '{' initializers ',' '}'    { $$ = $2; $$->span = @$; }
   ;
@@ -260,6 +261,8 @@ unary:
   | prefix_operator unary                       { $$ = NODE(PREFIX, @$, $1, $2); }
   | '(' specifiers ')' unary                    { $$ = NODE(CAST, @$, NULL, $2, $4); }
   | '(' specifiers ')' '{' initializers '}'     { $$ = NODE(CAST, @$, NULL, $2, $5); }
+  | '(' specifiers ')' '{' '}'
+        { $$ = NODE(CAST, @$, NULL, $2, LEAF(BRACES, @4, NULL)); }
   | SIZEOF '(' specifiers ')'                   { $$ = NODE(SIZEOF, @$, NULL, $3); }
   | SIZEOF postfix                              { $$ = NODE(SIZEOF, @$, NULL, $2); }
   ;

@@ -11,7 +11,7 @@ BR_TESTS = \
     tests/language/scans.br tests/language/scatters.br tests/language/selections.br \
     tests/language/own_names.br tests/language/sizes.br tests/language/tiles.br
 SCRIPT_TESTS = tests/random.sh tests/fusion.sh tests/cxx.sh tests/samples.sh tests/cli.sh \
-    tests/debugger.sh
+    tests/c23.sh tests/debugger.sh
 UNIT_TESTS = tests/unit/faults_test tests/unit/runtime_test tests/unit/opencl_test \
     tests/unit/compiler_test
 
@@ -26,7 +26,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' top_builddir='$(top_bui
     CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' SANITIZER_FLAGS='$(SANITIZER_FLAGS)' \
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0;
 
-EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/cxx tests/debugged.br tests/environment.sh tests/expect.h \
+EXTRA_DIST += $(BR_TESTS) $(SCRIPT_TESTS) tests/c23 tests/cxx tests/debugged.br tests/environment.sh tests/expect.h \
     tests/fusion tests/language/shared_functions.h tests/fuzz.c tests/host/helpers.brh tests/host/types.h tests/random/reference.h \
     tests/oclgrind.sh tests/run_br.sh tests/run_on_device.sh
 BROOK_FILES += tests/unit/kernels.br

@@ -32,7 +32,8 @@ grep -q 'int main' "$test" || exit 0
 
 # shellcheck disable=SC2086
 {
-    $CC -std=c11 $cflags -o "$work/program" "$work/out.c" $libs
+    $CC $cflags -o "$work/program" "$work/out.c" $libs
+    $CC -std=c11 $cflags -fsyntax-only "$work/out.c"
     $CXX $cflags -x c++ -o "$work/program++" "$work/out.c" $libs
     if command -v clang >/dev/null; then
         clang -std=c11 $cflags -fsyntax-only "$work/out.c"

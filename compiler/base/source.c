@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool read_whole_file(const char *path, Text *contents)
@@ -86,6 +87,15 @@ Span span_join(Span first, Span last)
 const char *path_directory(Arena *arena, const char *path)
 {
     return dirname(arena_string(arena, path, strlen(path)));
+}
+
+const char *resolved_directory(Arena *arena, const char *directory)
+{
+    char *real = realpath(directory, NULL);
+    const char *result =
+        string_printf(arena, "%s%s", real ? real : directory, real && !real[1] ? "" : "/");
+    free(real);
+    return result;
 }
 
 const char *path_file_name(const char *path)

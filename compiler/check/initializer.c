@@ -165,7 +165,7 @@ static void take_braces(Filler *f, Object object, const Node *braces)
     Cursor cursor = {.braces = braces};
     if (!is_vacant(f, object, braces->span))
         return;
-    if (takes_string(object, peek(&cursor)))
+    if (peek(&cursor) && takes_string(object, peek(&cursor)))
         take(f, object, &cursor);
     else
         take_parts(f, object, &cursor, true);

@@ -8,7 +8,7 @@ static const struct {
 } QUALIFIERS[] = {
     {"const", IS_CONST},   {"static", IS_STATIC}, {"typedef", IS_TYPEDEF}, {"kernel", IS_KERNEL},
     {"reduce", IS_REDUCE}, {"out", IS_OUT},       {"vout", IS_VOUT},       {"iter", IS_ITER},
-    {"shared", IS_SHARED}, {"extern", IS_EXTERN},
+    {"shared", IS_SHARED}, {"extern", IS_EXTERN}, {"constexpr", IS_CONST},
 };
 
 static const char *tag_name(Checker *c, const Node *node)

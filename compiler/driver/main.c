@@ -8,7 +8,9 @@ static bool run(Arena *arena, const Options *options)
 {
     Diagnostics diag = {.arena = arena, .options = options->warnings};
     Files files = files_load(&diag, options->input, options->include_directories);
-    Tokens tokens = diag.errors ? (Tokens){0} : preprocess(&diag, files, options->host.macro_flags);
+    Tokens tokens = diag.errors ? (Tokens){0}
+                                : preprocess(&diag, files, options->host.macro_flags,
+                                             options->include_directories);
     Generated generated =
         diag.errors ? (Generated){0} : compile(&diag, options->host, files, tokens);
     if (!diag.errors)

@@ -26,7 +26,7 @@ static const struct {
         {"struct ", T_STRUCT},
         {"enum ", T_ENUM},
         {"sizeof ", T_SIZEOF},
-        {"goto union ", T_BROOK_PARSER_UNDEF},
+        {"goto union #embed ", T_BROOK_PARSER_UNDEF},
 },
   OPERATORS[] = {
       {"+= -= *= /= %= &= |= ^= <<= >>= ", T_ASSIGN},
@@ -79,7 +79,7 @@ static int word_kind(Parser *parser, const Token *token, const char *previous)
     if (token_is(token, "vout") && token_is(next, "[") && token_skip(next)->kind == TOKEN_NAME)
         return T_VOUT;
     if (continues_declaration(next)) {
-        if (word_in(token->text, "kernel reduce out iter vout shared "))
+        if (word_in(token->text, "kernel reduce out iter vout shared constexpr "))
             return T_QUALIFIER;
         /* After an operator, two names in a row are a missing semicolon, not a declaration. */
         if (!previous[0] || strchr("(,;{}]", previous[0]) || parser->next[-2].kind == TOKEN_NAME)
@@ -181,7 +181,7 @@ void parser_syntax_error(Parser *parser, const char *const expected[], size_t co
         Span after = token[-1].span;
         after.begin = after.end;
         diag_error(diag, after, "expected %s after '%s'", wanted, token[-1].text);
-    } else if (word_in(token->text, "goto union -> ")) {
+    } else if (word_in(token->text, "goto union #embed -> ")) {
         diag_error(diag, token->span, "a kernel cannot use '%s'", token->text);
     } else if (string_equal(token->text, "\xC2\xA0")) {
         diag_error(diag, token->span, "this is a no-break space; replace it with a plain one");

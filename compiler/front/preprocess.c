@@ -15,6 +15,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Copies up to a span, and then `text` in its place, with as many lines. */
+static void replace(Text *copy, uint32_t *copied, Span span, const char *text)
+{
+    text_append(copy, span.source->text + *copied, span.begin - *copied);
+    text_add(copy, text);
+    for (uint32_t i = span.begin; i < span.end; i++)
+        if (span.source->text[i] == '\n')
+            text_add(copy, "\n");
+    *copied = span.end;
+}
+
+static bool is_for_preprocessor(const Token *hash)
+{
+    return conditional_of(hash) != CONDITIONAL_NONE || word_in(hash[1].text, "define undef ") ||
+           (token_is(hash + 1, "pragma") && token_is(hash + 2, "once"));
+}
+
+/* A copy has other neighbours than its file. The input's copy stands in for one that is there. */
+static const char *probe_from_copy(Arena *arena, const File *file, const Token *operand)
+{
+    const char *name = arena_string(arena, operand->text + 1, strlen(operand->text) - 2);
+    const char *beside =
+        string_printf(arena, "%s/%s", path_directory(arena, file->source.path), name);
+    return access(beside, F_OK) == 0 ? "\"0\"" : string_printf(arena, "<%s>", name);
+}
+
 static Text copy_for_preprocessor(Arena *arena, const File *file)
 {
     Text copy = text_new(arena);
@@ -23,16 +49,18 @@ static Text copy_for_preprocessor(Arena *arena, const File *file)
     vec_each (hash, file->tokens) {
         if (hash->kind != TOKEN_DIRECTIVE)
             continue;
-        bool is_once = token_is(hash + 1, "pragma") && token_is(hash + 2, "once");
-        if (is_once || word_in(hash[1].text, "define undef if ifdef ifndef elif else endif "))
-            continue;
-        text_append(&copy, file->source.text + copied, hash->span.begin - copied);
-        if (token_is(hash + 1, "include") && include++->file)
-            text_printf(&copy, "#include \"%u\"", include[-1].file->number);
-        copied = directive_end(hash)->span.begin;
-        for (uint32_t i = hash->span.begin; i < copied; i++)
-            if (file->source.text[i] == '\n')
-                text_add(&copy, "\n");
+        Span line = {&file->source, hash->span.begin, directive_end(hash)->span.begin};
+        if (is_for_preprocessor(hash)) {
+            for (const Token *token = hash, *end = directive_end(hash); token < end; token++)
+                if (word_in(token->text, "__has_include __has_embed ") &&
+                    token_is(token + 1, "(") && token[2].kind == TOKEN_STRING)
+                    replace(&copy, &copied, token[2].span, probe_from_copy(arena, file, token + 2));
+        } else if (token_is(hash + 1, "include") && include++->file) {
+            replace(&copy, &copied, line,
+                    string_printf(arena, "#include \"%u\"", include[-1].file->number));
+        } else {
+            replace(&copy, &copied, line, token_is(hash + 1, "embed") ? EMBED_MARK : "");
+        }
     }
     text_append(&copy, file->source.text + copied, file->source.length - copied);
     /* GCC takes two #pragma once files with the same bytes and time for one. */
@@ -113,21 +141,32 @@ static void report_failure(Diagnostics *diag, Files files, int status, char *mes
                    files.items[0]->source.path, MAX_SOURCE_BYTES >> 20, MAX_PREPROCESSOR_SECONDS);
 }
 
-static Strings preprocessor_command(Arena *arena, Strings macro_flags)
+static void add_folder(Arena *arena, Strings *command, const char *flag, const char *folder)
 {
-    static const char *const FIXED[] = {BRCC_PREPROCESSOR, "-undef", "-nostdinc", "-w",
-                                        "-D__BRCC__=1"};
+    vec_push(arena, *command, flag);
+    vec_push(arena, *command, resolved_directory(arena, folder));
+}
+
+/* No header is read from the folders. They let __has_include answer as it does on the host. */
+static Strings preprocessor_command(Arena *arena, Files files, Strings macro_flags,
+                                    Strings include_directories)
+{
+    static const char *const FIXED[] = {BRCC_PREPROCESSOR, "-undef", "-w", "-D__BRCC__=1"};
     Strings command = {0};
     for (size_t i = 0; i < COUNT_OF(FIXED); i++)
         vec_push(arena, command, FIXED[i]);
     vec_each (flag, macro_flags)
         vec_push(arena, command, *flag);
+    vec_each (file, files)
+        add_folder(arena, &command, "-iquote", path_directory(arena, (*file)->source.path));
+    vec_each (directory, include_directories)
+        add_folder(arena, &command, "-I", *directory);
     vec_push(arena, command, "0");
     vec_push(arena, command, NULL);
     return command;
 }
 
-Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags)
+Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags, Strings include_directories)
 {
     Arena *arena = diag->arena;
     const char *temporary = getenv("TMPDIR");
@@ -141,7 +180,8 @@ Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags)
 
     Tokens tokens = {0};
     if (ready) {
-        int status = run_in(folder, preprocessor_command(arena, macro_flags));
+        int status =
+            run_in(folder, preprocessor_command(arena, files, macro_flags, include_directories));
         Text output = text_new(arena), errors = text_new(arena);
         vec_push(arena, paths, string_printf(arena, "%s/errors", folder));
         read_whole_file(vec_last(paths), &errors);

@@ -5,6 +5,6 @@
 #include "front/files.h"
 
 /* `macro_flags` holds -DNAME=VALUE and -UNAME. The tokens' spans lie in `files`. */
-Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags);
+Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags, Strings include_directories);
 
 #endif

@@ -1,5 +1,5 @@
-/* Rids tokens of what neither the outline nor the grammar should have to know: GNU C's attributes
-   and spellings, and the gaps between adjacent strings. */
+/* Rids tokens of what neither the outline nor the grammar should have to know: attributes, GNU
+   C's spellings, digit separators and the gaps between adjacent strings. */
 #ifndef BRCC_FRONT_TIDY_H
 #define BRCC_FRONT_TIDY_H
 

@@ -19,6 +19,23 @@ const Token *directive_end(const Token *hash)
     return hash;
 }
 
+Conditional conditional_of(const Token *hash)
+{
+    const char *word = hash[1].text;
+    return word_in(word, "if ifdef ifndef ")              ? CONDITIONAL_IF
+           : word_in(word, "else elif elifdef elifndef ") ? CONDITIONAL_ELSE
+           : string_equal(word, "endif")                  ? CONDITIONAL_END
+                                                          : CONDITIONAL_NONE;
+}
+
+bool token_opens_attributes(const Token *token)
+{
+    if (!token_is(token, "[") || !token_is(token + 1, "["))
+        return false;
+    const Token *close = token_closer(token + 1);
+    return token_is(close, "]") && token_is(close + 1, "]");
+}
+
 const Token *token_closer(const Token *opener)
 {
     size_t depth = 0;

@@ -45,4 +45,11 @@ const Token *token_skip(const Token *token);
 
 const Token *directive_end(const Token *hash);
 
+/* What a directive does to a conditional. */
+typedef enum { CONDITIONAL_NONE, CONDITIONAL_IF, CONDITIONAL_ELSE, CONDITIONAL_END } Conditional;
+Conditional conditional_of(const Token *hash);
+
+/* Whether C23's [[...]] starts here. */
+bool token_opens_attributes(const Token *token);
+
 #endif

@@ -34,8 +34,9 @@ bool rewrite_dialect(Rewriter *r, const Token *token)
     return true;
 }
 
-/* Two kinds go. `void printf();` clashes with the library's own declaration. `__f_cpu_inner` stood
-   in for a shader function in BrookGPU's CPU back end, and uses that back end's types. */
+/* Two kinds go. `void printf();` and `void streamRead();` clash with the true declarations.
+   `__f_cpu_inner` stood in for a shader function in BrookGPU's CPU back end, and uses that back
+   end's types. */
 bool remove_dialect_function(Rewriter *r, const Token *first, const Token *name)
 {
     static const char HOOK[] = "_cpu_inner";
@@ -44,7 +45,7 @@ bool remove_dialect_function(Rewriter *r, const Token *first, const Token *name)
     bool is_hook = strncmp(name->text, "__", 2) == 0 && length > strlen(HOOK) &&
                    string_equal(name->text + length - strlen(HOOK), HOOK) && token_is(after, "{");
     bool is_bogus = token_is(name - 1, "void") && token_is(name + 2, ")") && token_is(after, ";") &&
-                    libc_header_of(name->text);
+                    (libc_header_of(name->text) || word_in(name->text, "streamRead streamWrite "));
     bool uses_back_end = false;
     for (const Token *token = first; is_hook && token < end; token++)
         uses_back_end |= strncmp(token->text, "__Brt", strlen("__Brt")) == 0;

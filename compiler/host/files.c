@@ -52,15 +52,6 @@ void write_line_directive(const Host *host, Text *out, const File *file, unsigne
         text_printf(out, "#line %u %s\n", line, string_quote(host->arena, file->source.path));
 }
 
-static const char *resolved_directory(Arena *arena, const char *directory)
-{
-    char *real = realpath(directory, NULL);
-    const char *result =
-        string_printf(arena, "%s%s", real ? real : directory, real && !real[1] ? "" : "/");
-    free(real);
-    return result;
-}
-
 const char *path_from_output(const Host *host, const File *file)
 {
     const char *from = resolved_directory(host->arena, host->options.output_directory);

@@ -53,13 +53,14 @@ static bool starts_statement(const Walk *walk)
            (token_is(previous, "(") && token_is(token_before(walk->r, previous), "for"));
 }
 
-/* Host code need not call what kernels do. */
+/* Host code need not call what kernels do. An item's first span includes its attributes. */
 static bool starts_borrowed_function(const Rewriter *r, const Token *token)
 {
     vec_each (function, r->host->program->borrowed)
         vec_each (item, (*function)->items)
             if ((*item)->first->span.source == token->span.source &&
-                (*item)->first->span.begin == token->span.begin)
+                ((*item)->first->span.begin == token->span.begin ||
+                 (*item)->first->span.end == token->span.end))
                 return true;
     return false;
 }
@@ -171,11 +172,13 @@ static const Token *skip_disabled(const Token *token)
     for (unsigned depth = 0; token[1].kind != TOKEN_END; token++) {
         if (token[1].kind != TOKEN_DIRECTIVE)
             continue;
-        if (word_in(token[2].text, "if ifdef ifndef "))
+        Conditional conditional = conditional_of(token + 1);
+        if (conditional == CONDITIONAL_IF)
             depth++;
-        else if (depth ? token_is(token + 2, "endif") && !depth--
-                       : word_in(token[2].text, "else elif endif "))
+        else if (conditional != CONDITIONAL_NONE && !depth)
             break;
+        else if (conditional == CONDITIONAL_END)
+            depth--;
     }
     return token;
 }
@@ -195,16 +198,16 @@ static const Token *visit_directive(Walk *walk, const Token *hash)
         visit_include(walk, hash, end);
     } else if (token_is(word, "define") && word[1].kind == TOKEN_NAME) {
         visit_definition(walk, word + 1, end);
-    } else if (word_in(word->text, "if ifdef ifndef ")) {
+    } else if (conditional_of(hash) == CONDITIONAL_IF) {
         vec_push(r->arena, walk->depth_at_if, r->scopes.count);
         if (token_is(word, "if") && token_is(word + 1, "0") && word + 2 == end)
             return skip_disabled(end);
-    } else if (word_in(word->text, "else elif ") && walk->depth_at_if.count) {
+    } else if (conditional_of(hash) == CONDITIONAL_ELSE && walk->depth_at_if.count) {
         while (r->scopes.count > vec_last(walk->depth_at_if))
             leave_scope(r);
         while (r->scopes.count < vec_last(walk->depth_at_if))
             enter_scope(r, false);
-    } else if (token_is(word, "endif") && walk->depth_at_if.count) {
+    } else if (conditional_of(hash) == CONDITIONAL_END && walk->depth_at_if.count) {
         walk->depth_at_if.count--;
     }
     return end;
@@ -262,6 +265,8 @@ static Text rewrite_file(Rewriter *r, const File *file)
             token = remove_text(&walk, token, state.removed_until);
         else if (!walk.previous && token_is(token, ";") && !r->scopes.count)
             replace_token(r, token, "");
+        else if (token_opens_attributes(token))
+            token = token_skip(token) - 1;
         else
             visit_code(&walk, token);
     }
@@ -279,8 +284,8 @@ static unsigned lines_of_feature_macros(const File *file)
     for (const Token *hash = file->tokens.items; hash->kind == TOKEN_DIRECTIVE;
          hash = token_skip(hash)) {
         bool is_feature = word_in(hash[1].text, "define undef ") && hash[2].text[0] == '_';
-        depth += word_in(hash[1].text, "if ifdef ifndef ");
-        depth -= depth && token_is(hash + 1, "endif");
+        depth += conditional_of(hash) == CONDITIONAL_IF;
+        depth -= depth && conditional_of(hash) == CONDITIONAL_END;
         if (token_is(hash + 1, "include"))
             break;
         has_feature |= is_feature;
