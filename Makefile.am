@@ -1,23 +1,20 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/runtime/include -iquote $(srcdir)/common -iquote $(@D)
-AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS) $(SANITIZER_FLAGS)
-AM_CXXFLAGS = -Wall -Wextra $(SANITIZER_FLAGS)
+AM_CFLAGS = -std=gnu23 $(WARNING_CFLAGS) $(SANITIZER_FLAGS)
+AM_CXXFLAGS = -std=gnu++23 -Wall -Wextra $(SANITIZER_FLAGS)
 AM_LDFLAGS = $(SANITIZER_FLAGS)
 
 BUILT_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = build-aux/embed.sh quickstart README.md NEWS
+EXTRA_DIST = quickstart README.md NEWS
 PHONY_TARGETS =
 
 # A wildcard, so that a new page needs no line here.
 doc_DATA = $(wildcard $(srcdir)/docs/*.md)
 EXTRA_DIST += docs
-
-# $(call embed,HEADER,NAME) turns an OpenCL file into a C string.
-embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh $1 $2 $< >$@.tmp && mv $@.tmp $@
 
 # Programs that are built here use the rules that are installed, and find a generated header beside
 # their object file. Automake leaves a -include to make.

@@ -1,4 +1,4 @@
-AC_PREREQ([2.69])
+AC_PREREQ([2.71])
 AC_INIT([brcc], [0.2.0])
 AC_CONFIG_SRCDIR([grammar/parser.y])
 AC_CONFIG_AUX_DIR([build-aux])
@@ -7,6 +7,14 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_MSG_CHECKING([for GCC 16 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16
+#error too old
+#endif
+int version;]])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([brcc needs GCC 16 or later, and '$CC' is not that; name one with CC= and CXX=])])
 AC_PROG_CXX
 AM_PROG_AR
 # So that the static libbrook can go into a plug-in too.

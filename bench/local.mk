@@ -23,15 +23,12 @@ ISPC = ispc
 or_leave_out = 2>$@.log || echo "  leaving out $@; see $@.log"
 
 EXTRA_DIST += bench/peers bench/compile_time.sh
-CLEANFILES += bench/bench $(PEERS) $(PEERS:=.log) bench/obvious_source.c bench/jobs_ispc.o
-
-bench/obvious_source.c: bench/obvious.h
-	$(call embed,stddef.h,OBVIOUS_SOURCE)
+CLEANFILES += bench/bench $(PEERS) $(PEERS:=.log) bench/jobs_ispc.o
 
 bench/openmp.so: bench/peers/openmp.c $(PEER_INCLUDES)
 	$(AM_V_GEN)$(PEER_CC) $< -lm $(or_leave_out)
-bench/opencl.so: bench/peers/opencl.c bench/obvious_source.c $(PEER_INCLUDES)
-	$(AM_V_GEN)$(CC) -O2 -shared -fPIC -o $@ $< bench/obvious_source.c -lOpenCL $(or_leave_out)
+bench/opencl.so: bench/peers/opencl.c $(PEER_INCLUDES)
+	$(AM_V_GEN)$(CC) -O2 -shared -fPIC -o $@ $< -lOpenCL $(or_leave_out)
 bench/openblas.so: bench/peers/openblas.c $(PEER_INCLUDES)
 	$(AM_V_GEN)$(PEER_CC) $< -lopenblas $(or_leave_out)
 bench/ispc.so: bench/peers/ispc.c bench/peers/jobs.ispc $(PEER_INCLUDES)

@@ -2,7 +2,6 @@
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

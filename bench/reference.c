@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef double real;
-#define ELEMENT __attribute__((unused)) static inline
+#define ELEMENT [[maybe_unused]] static inline
 #define GLOBAL
 #define STORE(T, index, value) (((double *)out)[index] = (value))
 #define OLD B

@@ -3,6 +3,7 @@
 #include "range.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,7 +69,7 @@ static Interval over_corners(brt_range_op op, Interval a, Interval b, Interval u
         Wide x = corner & 1 ? a.high : a.low, y = corner & 2 ? b.high : b.low, value;
         if (op == BRT_RANGE_DIV || op == BRT_RANGE_SHR)
             value = op == BRT_RANGE_DIV ? x / y : x >> (int)y;
-        else if (__builtin_mul_overflow(x, op == BRT_RANGE_MUL ? y : (Wide)1 << (int)y, &value))
+        else if (ckd_mul(&value, x, op == BRT_RANGE_MUL ? y : (Wide)1 << (int)y))
             return unknown;
         result =
             corner ? (Interval){least(result.low, value), most(result.high, value)} : point(value);

@@ -4,7 +4,6 @@
 #define BRT_COMMON_RANGE_H
 
 #include <brook/descriptor.h>
-#include <stdbool.h>
 
 __extension__ typedef __int128 Wide;
 

@@ -63,10 +63,5 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c \
     compiler/schedule/walks.h compiler/schedule/widen.c compiler/schedule/widen.h \
     compiler/schedule/widener.h
-nodist_compiler_libcompiler_a_SOURCES = compiler/print/prelude.c
 
 EXTRA_DIST += compiler/print/prelude.cl
-CLEANFILES += compiler/print/prelude.c
-
-compiler/print/prelude.c: compiler/print/prelude.cl
-	$(call embed,print/opencl.h,OPENCL_PRELUDE)

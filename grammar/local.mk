@@ -2,7 +2,7 @@
 noinst_LIBRARIES = grammar/libgrammar.a
 grammar_libgrammar_a_SOURCES = grammar/lexer.c grammar/parser.c grammar/parser.h
 grammar_libgrammar_a_CPPFLAGS = $(COMPILER_CPPFLAGS)
-grammar_libgrammar_a_CFLAGS = -std=gnu11 $(SANITIZER_FLAGS)
+grammar_libgrammar_a_CFLAGS = -std=gnu23 $(SANITIZER_FLAGS)
 
 BUILT_SOURCES += grammar/parser.h
 EXTRA_DIST += grammar/lexer.l grammar/parser.y

@@ -5,7 +5,7 @@
 # CXX, or in a project without C, the host code is C++.
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 4.4)
 
 function(brook_add_kernels target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CXX" "" "OPTIONS")
@@ -33,8 +33,8 @@ function(brook_add_kernels target)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_brook")
 
     foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
-        get_filename_component(source "${file}" ABSOLUTE)
-        get_filename_component(name "${file}" NAME_WLE)
+        cmake_path(ABSOLUTE_PATH file NORMALIZE OUTPUT_VARIABLE source)
+        cmake_path(GET file STEM LAST_ONLY name)
         set(prefix "${folder}/${name}")
         get_target_property(sources ${target} SOURCES)
         if("${prefix}.h" IN_LIST sources)
@@ -50,7 +50,7 @@ function(brook_add_kernels target)
             DEPENDS "${source}" Brook::brcc
             DEPFILE "${prefix}.d"
             COMMENT "Compiling Brook file ${file}"
-            COMMAND_EXPAND_LISTS VERBATIM)
+            CODEGEN COMMAND_EXPAND_LISTS VERBATIM)
         target_sources(${target} PRIVATE "${prefix}.${suffix}" "${prefix}.h")
     endforeach()
 

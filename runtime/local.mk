@@ -21,7 +21,6 @@ libbrook_la_SOURCES = \
     runtime/launch/domain.c runtime/launch/grid.c runtime/launch/launch.h runtime/launch/map.c \
     runtime/launch/memo.c runtime/launch/ranges.c runtime/launch/report.c runtime/launch/slices.c \
     runtime/launch/slices.h runtime/launch/variants.c
-nodist_libbrook_la_SOURCES = runtime/data/helpers_source.c runtime/fusion/glue_source.c
 
 brookincludedir = $(includedir)/brook
 brookinclude_HEADERS = \
@@ -39,10 +38,6 @@ brookcxxinclude_HEADERS = \
 
 pkgconfig_DATA = runtime/brook.pc
 EXTRA_DIST += runtime/data/helpers.cl runtime/fusion/glue.cl
-CLEANFILES += $(nodist_libbrook_la_SOURCES)
-
-runtime/%_source.c: runtime/%.cl
-	$(call embed,$*.h,brt_$(*F)_source)
 
 # A cross build needs BRCC set to a brcc that runs here.
 EXTRA_DIST += runtime/api/builtin.brh

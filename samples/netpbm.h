@@ -2,7 +2,6 @@
 #ifndef SAMPLES_NETPBM_H
 #define SAMPLES_NETPBM_H
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 

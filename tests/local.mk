@@ -62,7 +62,7 @@ tests/unit/wrapped.$(OBJEXT): libbrook.la tests/unit/shim.$(OBJEXT)
 	$(AM_V_GEN)$(LD) -r -o $@ $(foreach object,$(libbrook_la_OBJECTS:.lo=.o),$(dir $(object)).libs/$(notdir $(object))) \
 	    $$($(NM) tests/unit/shim.$(OBJEXT) | sed -n 's/.* T __wrap_/--wrap=/p')
 
-# `make fuzz` needs clang, and runs for FUZZ_SECONDS.
+# `make fuzz` needs clang 22, and runs for FUZZ_SECONDS.
 FUZZ_SECONDS = 1200
 PHONY_TARGETS += fuzz
 CLEANFILES += tests/fuzz
@@ -70,7 +70,6 @@ fuzz: tests/fuzz
 	$(MKDIR_P) tests/corpus $(foreach test,$(BR_TESTS),&& cp $(srcdir)/$(test) tests/corpus/$(subst /,_,$(test)))
 	tests/fuzz -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) tests/corpus
 
-tests/fuzz: tests/fuzz.c $(compiler_libcompiler_a_SOURCES) $(nodist_compiler_libcompiler_a_SOURCES) \
-    $(grammar_libgrammar_a_SOURCES)
-	$(AM_V_GEN)clang -g -O1 -w -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+tests/fuzz: tests/fuzz.c $(compiler_libcompiler_a_SOURCES) $(grammar_libgrammar_a_SOURCES)
+	$(AM_V_GEN)clang-22 -std=gnu23 -g -O1 -w -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	    $(DEFS) $(DEFAULT_INCLUDES) $(COMPILER_CPPFLAGS) -o $@ $(filter %.c,$^) -lm

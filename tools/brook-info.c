@@ -1,7 +1,6 @@
 /* brook-info: lists the OpenCL devices that libbrook can use, and the one that it would choose. */
 #include <brook/brook.h>
 #include <brook/opencl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

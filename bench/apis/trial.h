@@ -3,7 +3,6 @@
 #define BENCH_TRIAL_H
 
 #include <brook/brook.h>
-#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {

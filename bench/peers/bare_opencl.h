@@ -1,7 +1,6 @@
 /* The least that an OpenCL program needs: a queue on a device, and a kernel. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

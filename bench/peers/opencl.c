@@ -2,7 +2,9 @@
 #include "../peer.h"
 #include "bare_opencl.h"
 
-extern const char OBVIOUS_SOURCE[];
+static const char OBVIOUS_SOURCE[] = {
+#embed "../obvious.h" suffix(, 0)
+};
 
 static const char BEFORE[] =
     "typedef float real;\n#define ELEMENT static inline\n#define GLOBAL global\n"

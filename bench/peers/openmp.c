@@ -103,7 +103,7 @@ static void column_sums(const Arguments *a)
 {
     const int w = a->size.w;
     float *totals = memset(a->out, 0, (size_t)w * sizeof(float));
-#pragma omp parallel for reduction(+ : totals[:w])
+#pragma omp parallel for reduction(+ : totals[ : w])
     for (int y = 0; y < a->size.h; y++) {
         const float *row = (const float *)a->in[0] + (ptrdiff_t)y * w;
 #pragma omp simd
@@ -117,7 +117,7 @@ static void histogram(const Arguments *a)
     const uint8_t *data = a->in[0];
     const int w = a->size.w;
     uint32_t *bins = memset(a->out, 0, BYTE_VALUES * sizeof *bins);
-#pragma omp parallel for reduction(+ : bins[:BYTE_VALUES])
+#pragma omp parallel for reduction(+ : bins[ : BYTE_VALUES])
     for (int i = 0; i < w; i++)
         bins[data[i]] += 1;
 }
@@ -132,8 +132,7 @@ static Best better(Best a, Best b)
     return b.value < a.value || (b.value == a.value && b.at < a.at) ? b : a;
 }
 
-#pragma omp declare reduction(best:Best                                                            \
-                              : omp_out = better(omp_out, omp_in))                                 \
+#pragma omp declare reduction(best:Best : omp_out = better(omp_out, omp_in))                       \
     initializer(omp_priv = omp_orig)
 
 static void argmin(const Arguments *a)

@@ -33,7 +33,7 @@ void *vec_reserve(Arena *arena, void *items, size_t count, size_t *capacity, siz
 
 #define vec_push(arena, vec, ...)                                                                  \
     do {                                                                                           \
-        __typeof__(*(vec).items) pushed_ = __VA_ARGS__;                                            \
+        typeof(*(vec).items) pushed_ = __VA_ARGS__;                                                \
         (vec).items =                                                                              \
             vec_reserve(arena, (vec).items, (vec).count, &(vec).capacity, sizeof pushed_);         \
         (vec).items[(vec).count++] = pushed_;                                                      \
@@ -42,7 +42,6 @@ void *vec_reserve(Arena *arena, void *items, size_t count, size_t *capacity, siz
 
 /* Visits a pointer to each item. The vector must not grow meanwhile. */
 #define vec_each(item, vec)                                                                        \
-    for (__typeof__(&*(vec).items) item = (vec).items; item && item < (vec).items + (vec).count;   \
-         item++)
+    for (typeof(&*(vec).items) item = (vec).items; item && item < (vec).items + (vec).count; item++)
 
 #endif

@@ -3,7 +3,6 @@
 #define BRCC_BASE_SCALAR_H
 
 #include <brook/element.h>
-#include <stdbool.h>
 
 /* The integers and floats are in the order of C's usual arithmetic conversions. */
 typedef enum {

@@ -15,10 +15,13 @@ static const Field VECTOR_FIELDS[SCALAR_COUNT][MAX_WIDTH] = {
 };
 
 #define VECTOR(ID, spelling, host, count)                                                          \
-    {                                                                                              \
-        .kind = TYPE_NUMERIC, .name = (spelling), .scalar = (ID), .width = (count),                \
-        .fields = VECTOR_FIELDS[ID], .size = (count) * sizeof(host), .alignment = sizeof(host)     \
-    }
+    {.kind = TYPE_NUMERIC,                                                                         \
+     .name = (spelling),                                                                           \
+     .scalar = (ID),                                                                               \
+     .width = (count),                                                                             \
+     .fields = VECTOR_FIELDS[ID],                                                                  \
+     .size = (count) * sizeof(host),                                                               \
+     .alignment = sizeof(host)}
 
 static const Type NUMERIC_TYPES[SCALAR_COUNT][MAX_WIDTH] = {
 #define X(ID, name, host)                                                                          \

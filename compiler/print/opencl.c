@@ -2,6 +2,10 @@
    variable. */
 #include "print/printer.h"
 
+const char OPENCL_PRELUDE[] = {
+#embed "prelude.cl" suffix(, 0)
+};
+
 static void print_block(Printer *p, const Block *block);
 
 static bool is_periodic(const Value *value)

@@ -13,9 +13,9 @@ enum { MOST_BINNED_ARRAYS = 2, GPU_COPIES_LOG2 = 5, CPU_COPIES_LOG2 = 2, CPU_PAD
 /* What an update does to a bin; OPERATOR_COUNT if the order of such updates matters. */
 static Operator operator_of(const Value *update)
 {
-    static const char *const NAMES[] = {
-        [OP_ADD] = "add sub ", [OP_AND] = "and ", [OP_OR] = "or ",
-        [OP_XOR] = "xor ",     [OP_MIN] = "min ", [OP_MAX] = "max "};
+    static const char *const NAMES[] = {[OP_ADD] = "add sub ", [OP_AND] = "and ",
+                                        [OP_OR] = "or ",       [OP_XOR] = "xor ",
+                                        [OP_MIN] = "min ",     [OP_MAX] = "max "};
     for (Operator op = 0; op < COUNT_OF(NAMES); op++)
         if (NAMES[op] && word_in(update->name, NAMES[op]))
             return op;

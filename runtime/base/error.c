@@ -9,7 +9,7 @@
 /* Room for a driver's build log. */
 enum { LONG_MESSAGE_SIZE = 8 * BRT_MESSAGE_SIZE };
 
-static _Thread_local struct {
+static thread_local struct {
     char text[LONG_MESSAGE_SIZE];
     bool reported;
 } failure;

@@ -6,7 +6,6 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <brook/api.h>
-#include <stdbool.h>
 
 #define BRT_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 

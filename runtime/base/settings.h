@@ -2,8 +2,6 @@
 #ifndef BRT_SETTINGS_H
 #define BRT_SETTINGS_H
 
-#include <stdbool.h>
-
 typedef enum { CLASS_ANY, CLASS_CPU, CLASS_GPU } DeviceClass;
 
 typedef enum { FUSE_WHEN_EARNED, FUSE_ALWAYS, FUSE_NEVER } FusionPolicy;

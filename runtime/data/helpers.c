@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+static const char HELPERS_SOURCE[] = {
+#embed "helpers.cl" suffix(, 0)
+};
+
 struct Helpers {
     cl_kernel kernels[HELPER_COUNT];
 };
@@ -19,7 +23,7 @@ static brt_status build_helper(brt_device *device, Helper helper, cl_kernel *ker
 #define X(ID, name, host) "BRT_SCALAR_" #ID ", "
     static const char SCALARS[] = "enum { BRT_SCALAR_NONE, BRT_SCALAR_BOOL, " BRT_SCALARS(X) "};\n";
 #undef X
-    return brt_build(device, SCALARS, brt_helpers_source, 0, NAMES[helper], kernel);
+    return brt_build(device, SCALARS, HELPERS_SOURCE, 0, NAMES[helper], kernel);
 }
 
 brt_status brt_run_helper(brt_device *device, Helper helper, int64_t count,

@@ -4,8 +4,6 @@
 
 #include "device/storage.h"
 
-extern const char brt_helpers_source[];
-
 #define BRT_HELPERS(X) X(resize) X(iterate) X(locate) X(count_digits) X(move_keys) X(find_starts)
 
 typedef enum {

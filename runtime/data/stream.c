@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-_Static_assert(sizeof(brt_stream) <= sizeof(brt_temporary), "a temporary must hold a stream");
+static_assert(sizeof(brt_stream) <= sizeof(brt_temporary), "a temporary must hold a stream");
 
 static const char BROKEN_VIEW[] = "a view that does not fit its stream was used";
 

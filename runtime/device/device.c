@@ -13,7 +13,7 @@ enum { MAX_PLATFORMS = 16, CLASS_SHIFT = 62 };
 static brt_device devices[MAX_DEVICES];
 static unsigned device_count;
 static atomic_uint adopted_count; /* they follow the others */
-static _Thread_local brt_device *thread_device;
+static thread_local brt_device *thread_device;
 
 #define QUERY(name, variable)                                                                      \
     (clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL) == CL_SUCCESS)

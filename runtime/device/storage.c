@@ -1,6 +1,7 @@
 #include "device/storage.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,7 +115,7 @@ brt_status brt_check_size(const brt_device *device, brt_type type, unsigned rank
     double roughly = (double)bytes;
     bool overflows = false;
     for (int d = 0; d < BRT_MAX_RANK; d++) {
-        overflows |= __builtin_mul_overflow(bytes, extent[d], &bytes);
+        overflows |= ckd_mul(&bytes, bytes, extent[d]);
         roughly *= (double)extent[d];
     }
     if (!overflows && bytes <= device->max_allocation)

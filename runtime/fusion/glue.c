@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const char GLUE_SOURCE[] = {
+#embed "glue.cl" suffix(, 0)
+};
+
 enum { GPU_ACCESS = 16, CPU_ACCESS = 64 };
 
 typedef struct {
@@ -175,7 +179,7 @@ char *brt_glue(const Chain *chain, bool on_gpu, brt_schedule *schedule)
     if (!chain->pass.kernel)
         fprintf(w.out, "#define BRT_WIDTH %u\n#define BRT_SPAN %s\n", schedule->block[0],
                 on_gpu ? "BRT_WIDTH" : "n.chunk_x");
-    fputs(brt_glue_source, w.out);
+    fputs(GLUE_SOURCE, w.out);
     fputs(schedule->source, w.out);
     bool failed = ferror(w.out);
     if (fclose(w.out) == 0 && !failed)

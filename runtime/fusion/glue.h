@@ -18,8 +18,6 @@ typedef struct {
     Step steps[MOST_CALLS];
 } Chain;
 
-extern const char brt_glue_source[];
-
 /* The slots of a piece that become arguments. They follow the buffers, step by step. */
 static inline bool brt_is_passed(brt_slot slot)
 {

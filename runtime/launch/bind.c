@@ -4,6 +4,8 @@
 #include "data/transfer.h"
 #include "launch/launch.h"
 
+#include <stdckdint.h>
+
 static brt_status bind_host_array(Launch *launch, const brt_parameter *parameter, Binding *binding)
 {
     brt_status status = brt_new_scratch(launch->device, parameter->type, parameter->rank,
@@ -98,8 +100,8 @@ static brt_status check_resize(const Launch *launch, const char *name, const Vie
         int64_t from = view->extent[d], to = shape[d], product;
         whole_ratio &= from % to == 0 || to % from == 0;
         /* Across ranks only repeating makes sense: a row for every row, or one value for all. */
-        fits = (view->rank == launch->rank || from == to || from == 1) &&
-               !__builtin_mul_overflow(from, to, &product);
+        fits =
+            (view->rank == launch->rank || from == to || from == 1) && !ckd_mul(&product, from, to);
     }
     if (!fits)
         return brt_fail(BRT_ERROR_ARGUMENT, "the input '%s' is %s, which cannot be resized to %s",

@@ -2,6 +2,7 @@
 #include "launch/launch.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 /* As a count: up to the end of the shape. */
@@ -34,8 +35,8 @@ struct NextDomain {
     brt_domain domain;
 };
 
-static _Thread_local NextDomain *next_domains;
-static _Thread_local const brt_kernel *lost_domain; /* for want of memory */
+static thread_local NextDomain *next_domains;
+static thread_local const brt_kernel *lost_domain; /* for want of memory */
 
 static NextDomain **link_to(const brt_kernel *kernel)
 {
@@ -132,8 +133,7 @@ static brt_status apply_domain(Launch *launch, const brt_domain *domain, const c
             size = (size_t)shape[d] - offset;
         origin[d] = (int64_t)offset;
         count[d] = (int64_t)size;
-        if (offset >= FARTHEST || size >= FARTHEST ||
-            __builtin_mul_overflow(volume, count[d], &volume))
+        if (offset >= FARTHEST || size >= FARTHEST || ckd_mul(&volume, volume, count[d]))
             return brt_fail(BRT_ERROR_DOMAIN,
                             "the domain is too large: %" PRId64 " from %" PRId64 " along %c",
                             count[d], origin[d], "xyzw"[d]);

@@ -166,8 +166,7 @@ static brt_status plan_groups(const Launch *launch, const Variant *variant, Grid
     for (int d = 0; d < 3; d++) {
         if (group[d] > launch->device->max_items[d])
             return brt_fail(BRT_ERROR_UNSUPPORTED, "its groups span %u along %c, but %s allows %zu",
-                            group[d], "xyz"[d], launch -> device -> name,
-                            launch -> device -> max_items[d]);
+                            group[d], "xyz"[d], launch->device->name, launch->device->max_items[d]);
         grid->cover[d] = (int64_t)(grid->local[d] = group[d]);
     }
     if (size == group[0])

@@ -20,6 +20,8 @@ sed -i 's/consumer C)/consumer CXX)/; s/main\.c/main.cpp/' cxx/CMakeLists.txt
 mv cxx/main.c cxx/main.cpp
 static=$(test -e "$libdir/libbrook.a" && echo ON || echo OFF)
 configure -S cxx -B ninja -G Ninja -DBrook_USE_STATIC_LIBS="$static"
+cmake --build ninja --target codegen
+test -s ninja/main_brook/amplify.h && test ! -e ninja/main || fail "codegen is not just brcc"
 builds_consumer cxx ninja/main cmake --build ninja
 test "$static" = OFF || ! links_shared ninja/main || fail "the static library is not used"
 

@@ -21,7 +21,7 @@ typedef brt_status Kernel(int k0, int k1, float f0, brt_stream *a, brt_stream *b
 #define DIVISION(name, T, is_signed)                                                               \
     static inline T divide_##name(T a, T b)                                                        \
     {                                                                                              \
-        return b == 0 ? 0 : (is_signed) && b == (T)-1 ? -a : a / b;                                \
+        return b == 0 ? 0 : (is_signed) && b == (T) - 1 ? -a : a / b;                              \
     }                                                                                              \
     static inline T remainder_##name(T a, T b)                                                     \
     {                                                                                              \

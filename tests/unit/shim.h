@@ -4,7 +4,6 @@
 #define TESTS_SHIM_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
 
 typedef struct {
     atomic_long countdown;     /* the call that takes it to 0 fails */

@@ -49,7 +49,7 @@ enum {
 /* A layout of 0 matches every struct of that size. */
 #define BRT_STRUCT(size, layout) ((brt_type)(layout) << 32 | (brt_type)(size) << 8)
 
-#define BRT_SCALAR_OF(type) ((brt_scalar)((type)&0xFF))
+#define BRT_SCALAR_OF(type) ((brt_scalar)((type) & 0xFF))
 #define BRT_SIZE_OF(type) ((size_t)((type) >> 8 & 0xFFFFFF))
 #define BRT_LAYOUT_OF(type) ((uint32_t)((brt_type)(type) >> 32))
 

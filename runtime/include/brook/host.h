@@ -34,7 +34,7 @@ typedef brt_stream *brt_handle;
 #define BRT_C_LINKAGE
 #define BRT_TYPE_CASE(T, type) T * : (brt_type)(type),
 #define BRT_TYPE_OF(T)                                                                             \
-    _Generic((T *)0, BRT_HOST_TYPES(BRT_TYPE_CASE) default : BRT_STRUCT(sizeof(T), 0))
+    _Generic((T *)0, BRT_HOST_TYPES(BRT_TYPE_CASE) default: BRT_STRUCT(sizeof(T), 0))
 #define BRT_NEW brt_declare
 #define BRT_ITERATOR(T, fresh, first, end) brt_iterated(fresh, (T[]){first}, (T[]){end})
 #define BRT_SHARED brt_share
@@ -54,7 +54,7 @@ typedef brt_stream *brt_handle;
 #define BRT_METHOD0(method, stream) BRT_METHOD_##method(stream)
 #define BRT_METHOD(method, stream, ...) BRT_METHOD_##method(stream, __VA_ARGS__, 0)
 #define BRT_CALL(kernel) kernel
-#define BRT_ADDRESS(T, variable) _Generic((variable), T : &(variable), T * : (variable))
+#define BRT_ADDRESS(T, variable) _Generic((variable), T: &(variable), T *: (variable))
 
 /* clang-format off */
 #define BRT_CORNER(at) \

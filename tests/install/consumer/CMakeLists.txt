@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(consumer C)
 find_package(Brook 0.2 REQUIRED)
 
