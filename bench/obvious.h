@@ -8,6 +8,8 @@
 #define A(T) ((GLOBAL const T *)first)
 #define B(T) ((GLOBAL const T *)second)
 
+/* Jobs share one signature, and index with int as obvious code does. */
+/* NOLINTBEGIN(misc-unused-parameters, bugprone-implicit-widening-*) */
 JOB(saxpy_float)
 {
     STORE(float, x, 3 * (real)A(float)[x] + B(float)[x]);
@@ -206,3 +208,4 @@ JOB(hash)
     }
     STORE(unsigned, x, value);
 }
+/* NOLINTEND(misc-unused-parameters, bugprone-implicit-widening-*) */

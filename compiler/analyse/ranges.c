@@ -126,6 +126,7 @@ static uint16_t translate_operation(Translator *t, const Value *value)
                    ? translate_loop_phi(t, value)
                    : translate_choice(t, type, value->owner->operands[0], value->operands);
     case IR_BINARY: {
+        /* NOLINTNEXTLINE(readability-redundant-casting): GCC warns when two enums are compared. */
         static_assert((int)BRT_RANGE_ADD == OP_ADD && (int)BRT_RANGE_LE == OP_LE, "one order");
         uint16_t left = translate(t, value->operands[0]), right = translate(t, value->operands[1]);
         return add_step(t, (brt_range_op)value->op, type, left, right, 0, 0);

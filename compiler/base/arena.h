@@ -41,7 +41,9 @@ void *vec_reserve(Arena *arena, void *items, size_t count, size_t *capacity, siz
 #define vec_last(vec) ((vec).items[(vec).count - 1])
 
 /* Visits a pointer to each item. The vector must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared. */
 #define vec_each(item, vec)                                                                        \
     for (typeof(&*(vec).items) item = (vec).items; item && item < (vec).items + (vec).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -14,9 +14,8 @@ bool read_whole_file(const char *path, Text *contents)
     if (!file)
         return false;
     char block[BUFSIZ];
-    size_t length;
-    while (contents->length <= MAX_SOURCE_BYTES && (length = fread(block, 1, sizeof block, file)))
-        text_append(contents, block, length);
+    while (contents->length <= MAX_SOURCE_BYTES && !feof(file) && !ferror(file))
+        text_append(contents, block, fread(block, 1, sizeof block, file));
     int failure = ferror(file) ? errno : contents->length > MAX_SOURCE_BYTES ? EFBIG : 0;
     fclose(file);
     errno = failure;

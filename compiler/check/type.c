@@ -46,10 +46,12 @@ const Type *builtin_type(const char *name)
         [USHORT] = "uint16_t uint_least16_t ",
         [INT] = "int32_t int_least32_t ",
         [UINT] = "uint32_t uint_least32_t ",
+        /* NOLINTBEGIN(*redundant-parentheses): they show that no comma is missing. */
         [LONG] = ("int64_t int_least64_t int_fast16_t int_fast32_t int_fast64_t intmax_t intptr_t "
                   "ptrdiff_t "),
         [ULONG] = ("uint64_t uint_least64_t uint_fast16_t uint_fast32_t uint_fast64_t uintmax_t "
                    "uintptr_t size_t "),
+        /* NOLINTEND(*redundant-parentheses) */
     };
     if (!name[1])
         return NULL;

@@ -76,6 +76,7 @@ static void close_bracket(Balancer *b, const Token *closer)
         b->stray[closer - b->first] = true;
         return;
     }
+    /* NOLINTNEXTLINE(*NullDereference): has_opener has found one. */
     while (closer_of(vec_last(b->open).token) != closer->text[0])
         abandon(b, closer);
     const Token *opener = b->open.items[--b->open.count].token;

@@ -79,7 +79,8 @@ static bool write_copy(const char *path, Text copy)
 
 static void redirect(int descriptor, const char *path)
 {
-    if (dup2(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600), descriptor) < 0)
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0 || dup2(file, descriptor) < 0)
         _exit(EXIT_FAILURE);
 }
 

@@ -154,6 +154,7 @@ static bool has_form(const Host *host, const Function *kernel, const Form *form)
 bool is_mentioned(const Host *host, const Function *kernel)
 {
     bool found = map_get(&host->mentioned, kernel->name);
+    /* NOLINTNEXTLINE(*ArrayBound): each list ends in a form without a suffix. */
     for (const Form *form = further_forms(kernel); form->suffix && !found; form++)
         found = map_get(&host->mentioned,
                         string_printf(host->arena, "%s%s", kernel->name, form->suffix));
@@ -176,6 +177,7 @@ static void write_macro_argument(const Writer *w, const Symbol *parameter)
     text_printf(w->out, "BRT_TABLE%s(%s, ", parameter->rank > 1 ? "_OF_ROWS" : "",
                 host_type(w->host->arena, parameter->type));
     for (unsigned d = parameter->rank - 1; d-- > 0;)
+        /* NOLINTNEXTLINE(*ArrayBound): a table's rank is at least 1. */
         text_printf(w->out, "[%" PRId64 "]%s", parameter->extents[d], d ? "" : ", ");
     text_printf(w->out, "%s_)", parameter->name);
 }
@@ -265,11 +267,13 @@ void declare_kernel(const Host *host, Text *out, const Function *kernel, bool in
         write_launcher(&w, "scan", "int brt_on", "brt_launch_scan");
     text_add(out, "#ifdef __cplusplus\n");
     write_object(&w, in_header);
+    /* NOLINTNEXTLINE(*ArrayBound): each list ends in a form without a suffix. */
     for (const Form *form = further_forms(kernel); form->suffix; form++)
         if (has_form(host, kernel, form))
             write_function(&w, kernel->name, *form, STYLE_CXX);
     text_add(out, "#else\n");
     write_c_form(&w, (Form){"", false, TARGET_POINTER, WHOLE_LAUNCH});
+    /* NOLINTNEXTLINE(*ArrayBound): each list ends in a form without a suffix. */
     for (const Form *form = further_forms(kernel); form->suffix; form++)
         if (has_form(host, kernel, form))
             write_c_form(&w, *form);

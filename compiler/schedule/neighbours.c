@@ -99,6 +99,7 @@ static Value *neighbour_at(Widener *w, const Value *load, const Offset offsets[M
     for (unsigned d = 0; d < load->count; d++) {
         int axis = offsets[d].axis;
         subscripts[d] =
+            /* NOLINTNEXTLINE(*ArrayBound): a neighbour's axis is at most 1. */
             place(w->b, w->origin, axis, d ? offsets[d].offset + (axis < 0 ? 0 : step[axis]) : 0);
     }
     return ir_offset(w->b, element_at(w->b, load->memory, subscripts), along_row);

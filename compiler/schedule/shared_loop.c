@@ -62,6 +62,7 @@ void begin_shared_loop(Builder *b, const Routine *routine, SharedLoop *loop)
     loop->copies = NEW_ARRAY(b->arena, const Memory **, loop->found.loads.count);
     Counter counter = loop->found.counter;
     Value *const nowhere[MAX_RANK] = {NULL};
+    /* NOLINTNEXTLINE(*NullDereference): only routines with a gather loop come here. */
     loop->first = recompute(b, counter.phi->operands[0], nowhere, NULL);
     Value *end = ir_offset(b, ir_convert(b, LONG, recompute(b, counter.bound, nowhere, NULL)),
                            counter.includes_bound);

@@ -24,10 +24,12 @@ struct Widener {
     VEC(ArrayField) arrays;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `copy` is declared. */
 #define region_each(copy, region)                                                                  \
     for (Copy copy = (region).first; copy.y < (region).end.y;                                      \
          copy = copy.x + 1 < (region).end.x ? (Copy){copy.x + 1, copy.y}                           \
                                             : (Copy){(region).first.x, copy.y + 1})
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline Variance variance_of(const Widener *w, const Value *old)
 {

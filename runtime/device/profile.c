@@ -160,8 +160,9 @@ static void print_table(void)
 {
     fprintf(stderr, "brook: profile\n%9s %12s %9s  %-22s %s\n", "calls", "ms", "GB/s", "schedule",
             "name");
-    if (rows)
-        qsort(rows, row_count, sizeof *rows, by_time);
+    if (!rows)
+        return;
+    qsort(rows, row_count, sizeof *rows, by_time);
     for (const Row *row = rows; row < rows + row_count; row++) {
         char rate[32] = "-";
         if (row->seconds > 0 && row->bytes > 0)

@@ -139,6 +139,7 @@ bool brt_can_defer(const Launch *launch)
         return false;
     announce_conflicts(backlog, launch);
     if (backlog->read_next || backlog->fresh == MOST_FRESH_CALLS ||
+        /* NOLINTNEXTLINE(*ArrayBound): fresh calls are among those counted. */
         (backlog->fresh && backlog->calls[backlog->count - 1]->length != length) ||
         backlog->fresh_arguments + arguments_of(launch) > MOST_FUSED_ARGUMENTS ||
         !has_room_for_members(backlog, launch->kernel))

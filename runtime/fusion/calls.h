@@ -17,9 +17,11 @@ enum {
 typedef uint64_t Members;
 typedef uint32_t Calls;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared. */
 #define each_bit(index, set)                                                                       \
     for (uint64_t rest_ = (set), index; rest_ && (index = (uint64_t)__builtin_ctzll(rest_), true); \
          rest_ &= rest_ - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct Fusion Fusion;
 typedef struct Fusions Fusions;

@@ -31,6 +31,7 @@ static brt_status bind_stream(const Launch *launch, const brt_parameter *paramet
     bool rank_fits = view->rank >= parameter->rank || parameter->role == BRT_ROLE_GATHER;
     for (unsigned d = parameter->rank;
          d > 0 && d < view->rank && !(parameter->uses & BRT_USE_PUSHED); d++)
+        /* NOLINTNEXTLINE(*ArrayBound): a stream has an extent for each dimension. */
         rank_fits &= view->extent[d] == 1;
     if (!rank_fits)
         return brt_fail(BRT_ERROR_ARGUMENT, "'%s' has %u dimension%s, but was given a stream of %s",

@@ -198,6 +198,7 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
         flatten(grid);
         grid->local[0] = group_size(variant);
         chunk[0] = brt_min(chunk[0], log2_up((int64_t)grid->local[0]));
+        /* NOLINTNEXTLINE(*BitwiseShift): both bounds are logarithms. */
         grid->cover[0] = (int64_t)grid->local[0] >> chunk[0];
         break;
     case BRT_PLAN_LANE_ROWS:

@@ -36,6 +36,7 @@ typedef brt_stream *brt_handle;
 #define BRT_TYPE_OF(T)                                                                             \
     _Generic((T *)0, BRT_HOST_TYPES(BRT_TYPE_CASE) default: BRT_STRUCT(sizeof(T), 0))
 #define BRT_NEW brt_declare
+/* NOLINTBEGIN(bugprone-macro-parentheses): these take types and declared names. */
 #define BRT_ITERATOR(T, fresh, first, end) brt_iterated(fresh, (T[]){first}, (T[]){end})
 #define BRT_SHARED brt_share
 #define BRT_HELD brt_retain
@@ -55,6 +56,7 @@ typedef brt_stream *brt_handle;
 #define BRT_METHOD(method, stream, ...) BRT_METHOD_##method(stream, __VA_ARGS__, 0)
 #define BRT_CALL(kernel) kernel
 #define BRT_ADDRESS(T, variable) _Generic((variable), T: &(variable), T *: (variable))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 #define BRT_CORNER(at) \

@@ -26,6 +26,7 @@ static inline brt_argument brt_host_argument(const void *host)
 
 /* A parameter such as `float t[4]` takes a stream or a host array; `float t[3][2]` its rows too. */
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these take types. */
 #define BRT_TABLE_CASES(T)                                                                         \
     brt_stream * : brt_stream_argument, T * : brt_host_argument, const T * : brt_host_argument,    \
     void * : brt_host_argument, const void * : brt_host_argument
@@ -33,6 +34,7 @@ static inline brt_argument brt_host_argument(const void *host)
 #define BRT_TABLE_OF_ROWS(T, row, x)                                                               \
     _Generic((x), BRT_TABLE_CASES(T), T(*) row : brt_host_argument,                                \
              const T(*) row : brt_host_argument)(x)
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 /* Without a domain, it takes the one that this thread has set for the kernel, if any. */
