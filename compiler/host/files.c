@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 Host host_new(Diagnostics *diag, HostOptions options, Files files, const Program *program)
