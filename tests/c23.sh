@@ -3,6 +3,7 @@
 . "$top_srcdir/tests/environment.sh"
 cd "$work"
 cp "$top_srcdir"/tests/c23/* .
+mkdir folder
 
 ! "$brcc" refused.br 2>messages || fail "refused.br is accepted"
 grep "^refused.br:3:.*cannot use '#embed'" messages || fail "brcc said: $(cat messages)"

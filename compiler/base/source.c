@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 bool read_whole_file(const char *path, Text *contents)
 {
@@ -95,6 +96,14 @@ const char *resolved_directory(Arena *arena, const char *directory)
         string_printf(arena, "%s%s", real ? real : directory, real && !real[1] ? "" : "/");
     free(real);
     return result;
+}
+
+const char *file_identity(Arena *arena, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    return string_printf(arena, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
 const char *path_file_name(const char *path)

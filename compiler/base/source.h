@@ -33,6 +33,9 @@ Span span_join(Span first, Span last);
 const char *path_directory(Arena *arena, const char *path);
 const char *path_file_name(const char *path);
 
+/* Names a regular file whatever the path to it, or is NULL. */
+const char *file_identity(Arena *arena, const char *path);
+
 /* Ends in a slash. It is absolute if the directory exists. */
 const char *resolved_directory(Arena *arena, const char *directory);
 

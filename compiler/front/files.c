@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     Diagnostics *diag;
@@ -75,22 +74,12 @@ static void add_file(Loader *loader, File *file)
     vec_push(loader->arena, loader->files, file);
 }
 
-/* Names a regular file whatever the path to it, or is NULL. */
-static const char *identify(Loader *loader, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    return string_printf(loader->arena, "%ju:%ju", (uintmax_t)status.st_dev,
-                         (uintmax_t)status.st_ino);
-}
-
 static File *find_header(Loader *loader, const char *directory, const Include *include)
 {
     const char *path = include->name[0] == '/' || string_equal(directory, ".")
                            ? include->name
                            : string_printf(loader->arena, "%s/%s", directory, include->name);
-    const char *identity = identify(loader, path);
+    const char *identity = file_identity(loader->arena, path);
     if (!identity)
         return NULL;
     File *file = map_get(&loader->by_identity, identity);

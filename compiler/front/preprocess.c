@@ -38,7 +38,7 @@ static const char *probe_from_copy(Arena *arena, const File *file, const Token *
     const char *name = arena_string(arena, operand->text + 1, strlen(operand->text) - 2);
     const char *beside =
         string_printf(arena, "%s/%s", path_directory(arena, file->source.path), name);
-    return access(beside, F_OK) == 0 ? "\"0\"" : string_printf(arena, "<%s>", name);
+    return file_identity(arena, beside) ? "\"0\"" : string_printf(arena, "<%s>", name);
 }
 
 static Text copy_for_preprocessor(Arena *arena, const File *file)
@@ -144,8 +144,8 @@ static void report_failure(Diagnostics *diag, Files files, int status, char *mes
 
 static void add_folder(Arena *arena, Strings *command, const char *flag, const char *folder)
 {
-    vec_push(arena, *command, flag);
-    vec_push(arena, *command, resolved_directory(arena, folder));
+    vec_push(arena, *command,
+             string_printf(arena, "%s%s", flag, resolved_directory(arena, folder)));
 }
 
 /* No header is read from the folders. They let __has_include answer as it does on the host. */
@@ -158,8 +158,16 @@ static Strings preprocessor_command(Arena *arena, Files files, Strings macro_fla
         vec_push(arena, command, FIXED[i]);
     vec_each (flag, macro_flags)
         vec_push(arena, command, *flag);
+    /* A cpp without __has_embed refuses its flag, so only programs that use it get the flag. */
+    bool probes_bytes = false;
     vec_each (file, files)
-        add_folder(arena, &command, "-iquote", path_directory(arena, (*file)->source.path));
+        probes_bytes = probes_bytes || strstr((*file)->source.text, "__has_embed");
+    vec_each (file, files) {
+        const char *folder = path_directory(arena, (*file)->source.path);
+        add_folder(arena, &command, "-iquote", folder);
+        if (probes_bytes)
+            add_folder(arena, &command, "--embed-dir=", folder);
+    }
     vec_each (directory, include_directories)
         add_folder(arena, &command, "-I", *directory);
     vec_push(arena, command, "0");
