@@ -66,6 +66,13 @@ static bool wraps(const Value *value)
            (value->op <= OP_MUL || value->op == OP_SHL);
 }
 
+/* Compilers already turn a constant divisor into a product. */
+static bool divides_lanes(const Value *value)
+{
+    return (ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM)) && value->lanes > 1 &&
+           (value->type == INT || value->type == UINT) && value->operands[1]->opcode != IR_CONSTANT;
+}
+
 static Binding operator_binding(Operator op)
 {
     return op <= OP_SUB ? SUM : op <= OP_REM ? PRODUCT : is_comparison(op) ? COMPARISON : LOOSEST;
@@ -75,9 +82,10 @@ static Binding binding_of(const Printer *p, const Value *value)
 {
     if (!is_spelled_out(p, value))
         return PRIMARY;
-    if (value->opcode == IR_SELECT)
+    if (value->opcode == IR_SELECT && value->operands[0]->lanes == 1)
         return LOOSEST;
-    bool is_call = ir_is_binary(value, OP_MIN) || ir_is_binary(value, OP_MAX);
+    bool is_call =
+        ir_is_binary(value, OP_MIN) || ir_is_binary(value, OP_MAX) || divides_lanes(value);
     if (value->opcode == IR_BINARY && !wraps(value) && !is_call)
         return operator_binding(value->op);
     return value->type == BOOL && (value->opcode == IR_CONVERT || value->opcode == IR_LANE)
@@ -85,14 +93,20 @@ static Binding binding_of(const Printer *p, const Value *value)
                : UNARY;
 }
 
-static void print_call(Printer *p, const char *name, Value *const operands[], unsigned count)
+/* Closes a call that is open. */
+static void print_arguments(Printer *p, Value *const operands[], unsigned count)
 {
-    text_printf(p->out, "%s(", name);
     for (unsigned i = 0; i < count; i++) {
         text_add(p->out, i ? ", " : "");
         print_operand(p, operands[i]);
     }
     text_add(p->out, ")");
+}
+
+static void print_call(Printer *p, const char *name, Value *const operands[], unsigned count)
+{
+    text_printf(p->out, "%s(", name);
+    print_arguments(p, operands, count);
 }
 
 static void print_unsigned_arithmetic(Printer *p, const Value *value);
@@ -147,6 +161,12 @@ static void print_binary(Printer *p, const Value *value)
                    value->operands, 2);
         return;
     }
+    if (divides_lanes(value)) {
+        text_printf(p->out, "BRT_%s(%s, %u, ", value->op == OP_DIV ? "QUOTIENT" : "REMAINDER",
+                    scalar_name(value->type), value->lanes);
+        print_arguments(p, value->operands, 2);
+        return;
+    }
     if (wraps(value)) {
         text_printf(p->out, value->lanes > 1 ? "as_%s(" : "(%s)(",
                     opencl_type(p, value->type, value->lanes));
@@ -196,20 +216,31 @@ static void print_conversion(Printer *p, const Value *value)
     }
 }
 
-static void print_select(Printer *p, const Value *value)
+/* Clang spells ?: on vectors out in bit operations, and does not always find the blend again. */
+static void print_blend(Printer *p, const Value *value)
 {
     static const char *const MASKS[] = {[1] = "char", [2] = "short", [8] = "long"};
-    const Value *condition = value->operands[0];
-    bool is_narrow = value->lanes == 1 && value->type > BOOL && value->type < INT;
-    if (is_narrow)
-        text_printf(p->out, "(%s)(", scalar_name(value->type));
-    if (condition->lanes > 1 && needs_mask_conversion(value))
+    text_add(p->out, "select(");
+    for (unsigned arm = 2; arm >= 1; arm--) {
+        print_operand(p, value->operands[arm]);
+        text_add(p->out, ", ");
+    }
+    if (needs_mask_conversion(value))
         print_call(
             p,
             string_printf(p->arena, "convert_%s%u", MASKS[scalar_size(value->type)], value->lanes),
             value->operands, 1);
     else
-        print_within(p, condition, COMPARISON);
+        print_operand(p, value->operands[0]);
+    text_add(p->out, ")");
+}
+
+static void print_select(Printer *p, const Value *value)
+{
+    bool is_narrow = value->lanes == 1 && value->type > BOOL && value->type < INT;
+    if (is_narrow)
+        text_printf(p->out, "(%s)(", scalar_name(value->type));
+    print_within(p, value->operands[0], COMPARISON);
     for (unsigned arm = 1; arm <= 2; arm++) {
         text_add(p->out, arm == 1 ? " ? " : " : ");
         print_within(p, value->operands[arm], SUM);
@@ -339,11 +370,10 @@ static void print_leaf(Printer *p, const Value *value)
     }
 }
 
-/* The prelude has faster ones for a CPU's lanes. */
-static const char *math_name(const Printer *p, const Value *value)
+const char *math_name(const Printer *p, const Value *value)
 {
-    bool is_ours = value->type == FLOAT && value->lanes == BRT_CPU_LANES &&
-                   (strcmp(value->name, "exp") == 0 || strcmp(value->name, "log") == 0);
+    bool is_ours = value->type == FLOAT && value->lanes >= BRT_CPU_LANES / 2 &&
+                   word_in(value->name, "exp log pow sin cos rsqrt ");
     return is_ours ? string_printf(p->arena, "brt_%s%u", value->name, value->lanes) : value->name;
 }
 
@@ -361,7 +391,7 @@ void print_expression(Printer *p, const Value *value)
         print_call(p, string_printf(p->arena, "as_%s", opencl_type(p, value->type, value->lanes)),
                    value->operands, 1);
         break;
-    case IR_SELECT: print_select(p, value); break;
+    case IR_SELECT: (value->operands[0]->lanes > 1 ? print_blend : print_select)(p, value); break;
     case IR_MATH: print_call(p, math_name(p, value), value->operands, value->count); break;
     case IR_PACK: print_pack(p, value); break;
     case IR_LANE: print_lane(p, value); break;

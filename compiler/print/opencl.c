@@ -3,7 +3,8 @@
 #include "print/printer.h"
 
 const char OPENCL_PRELUDE[] = {
-#embed "prelude.cl" suffix(, 0)
+#embed "prelude.cl" suffix(, )
+#embed "lane_math.cl" suffix(, 0)
 };
 
 static void print_block(Printer *p, const Block *block);
@@ -199,7 +200,10 @@ static void print_statement_macro(Printer *p, const Value *value)
     const char *name = p->usage[value->id].name = declare(p, value, "", NULL);
     begin_line(p);
     if (is_periodic(value)) {
-        text_printf(p->out, "BRT_PERIODIC(%s, %s, %s", value->name, scalar_name(value->type), name);
+        const char *function = math_name(p, value);
+        text_printf(p->out, "BRT_PERIODIC(%s, %s, %s, %s, %s", value->name, function,
+                    function == value->name ? "1e4f" : "BRT_LANE_ANGLE", scalar_name(value->type),
+                    name);
     } else if (is_float(value->type)) {
         text_printf(p->out, "BRT_FLOAT_ADD(%s, %s, %s, ", space_name(value->memory),
                     value->type == FLOAT ? "float, uint, atomic_cmpxchg"

@@ -13,7 +13,7 @@ typedef struct {
     unsigned depth; /* of its braces */
 } OpenclKernel;
 
-/* The macros that every kernel's source needs before it; see prelude.cl. */
+/* The macros that every kernel's source needs before it; see prelude.cl and lane_math.cl. */
 extern const char OPENCL_PRELUDE[];
 
 OpenclKernel print_opencl(Arena *arena, const Kernel *kernel, const Schedule *schedule);

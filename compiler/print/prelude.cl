@@ -81,44 +81,6 @@ BRT_INLINE long brt_clamp_by_branch(int subscript, int last)
 /* Saturates, and takes NaN to 0, which OpenCL only recommends. */
 #define BRT_TO_INTEGER(To, From, x) convert_##To##_sat((x) == (x) ? (x) : (From)0)
 
-/* In some drivers one large lane spoils the others, so large lanes go one by one. */
-#define BRT_PERIODIC(f, T, result, x)                                                              \
-    result = f(fabs(x) <= (T)1e4f ? x : (T)0);                                                     \
-    if (any(!(fabs(x) <= (T)1e4f)))                                                                \
-        for (int brt_i = 0; brt_i < vec_step(x); brt_i++)                                          \
-            if (!(fabs(BRT_LANE(T, x, brt_i)) <= (T)1e4f))                                         \
-                ((T *)&result)[brt_i] = f(BRT_LANE(T, x, brt_i))
-
-/* Within 2 ulps, like the driver's, but free of branches and calls. */
-#define BRT_LN2_HIGH 0.693145751953125f
-#define BRT_LN2_LOW 1.42860682e-6f
-#define BRT_FMA(a, b, c) fma((float16)(a), (float16)(b), (float16)(c))
-
-BRT_INLINE float16 brt_exp16(float16 x)
-{
-    x = x < -104.0f ? -104.0f : x > 89.0f ? 89.0f : x;
-    const float16 shifted = BRT_FMA(x, M_LOG2E_F, 0x1.8p23f), n = shifted - 0x1.8p23f;
-    const float16 r = BRT_FMA(n, -BRT_LN2_LOW, BRT_FMA(n, -BRT_LN2_HIGH, x));
-    float16 p = BRT_FMA(BRT_FMA(BRT_FMA(r, 1.0f / 5040, 1.0f / 720), r, 1.0f / 120), r, 1.0f / 24);
-    p = BRT_FMA(BRT_FMA(BRT_FMA(BRT_FMA(p, r, 1.0f / 6), r, 0.5f), r, 1.0f), r, 1.0f);
-    /* Two factors, since one cannot reach the ends of the range. */
-    const int16 power = as_int16(shifted) - as_int(0x1.8p23f), part = power >> 1;
-    return p * as_float16((part + 127) << 23) * as_float16((power - part + 127) << 23);
-}
-
-BRT_INLINE float16 brt_log16(float16 x)
-{
-    const int16 is_tiny = x < FLT_MIN;
-    const int16 bits = (as_int16(is_tiny ? x * 0x1p23f : x) & INT_MAX) - as_int(M_SQRT1_2_F);
-    const float16 power = convert_float16((bits >> 23) - (is_tiny & 23));
-    const float16 f = as_float16((bits & 0x7fffff) + as_int(M_SQRT1_2_F)) - 1.0f;
-    const float16 s = f / (f + 2.0f), z = s * s;
-    const float16 p = BRT_FMA(BRT_FMA(BRT_FMA(z, 2.0f / 9, 2.0f / 7), z, 2.0f / 5), z, 2.0f / 3);
-    const float16 rest = BRT_FMA(power, BRT_LN2_LOW, BRT_FMA(s, BRT_FMA(p, z, -f), f));
-    const float16 edge = x == 0.0f ? -INFINITY : x < 0.0f ? NAN : x;
-    return (x > 0.0f) & (x < INFINITY) ? BRT_FMA(power, BRT_LN2_HIGH, rest) : edge;
-}
-
 /* Compare-and-exchange of 8 or 16 bits, through the word around them. */
 #define BRT_NARROW_CMPXCHG(space, T, result, p, expected, wanted)                                  \
     do {                                                                                           \

@@ -49,6 +49,9 @@ void print_number(Text *out, Scalar scalar, Number number);
 
 /* A value by its name, or else its expression. */
 void print_operand(Printer *p, const Value *value);
+
+/* Ours if lane_math.cl has one, else `value->name` itself. */
+const char *math_name(const Printer *p, const Value *value);
 void print_expression(Printer *p, const Value *value);
 void print_address(Printer *p, const Value *access);
 void print_write(Printer *p, const Value *write);
