@@ -62,6 +62,7 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
     compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c \
     compiler/schedule/walks.h compiler/schedule/widen.c compiler/schedule/widen.h \
-    compiler/schedule/widener.h
+    compiler/schedule/widener.h compiler/schedule/flow.c compiler/schedule/exits.c \
+    compiler/schedule/exits.h compiler/schedule/rounds.c compiler/schedule/rounds.h compiler/schedule/rows.c compiler/schedule/rows.h compiler/schedule/profile.c compiler/schedule/profile.h
 
-EXTRA_DIST += compiler/print/prelude.cl
+EXTRA_DIST += compiler/print/lane_math.cl compiler/print/prelude.cl

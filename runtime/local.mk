@@ -11,7 +11,8 @@ libbrook_la_SOURCES = \
     runtime/base/settings.c runtime/base/settings.h runtime/data/fill.c runtime/data/fill.h \
     runtime/data/helpers.c runtime/data/helpers.h runtime/data/stream.c runtime/data/stream.h \
     runtime/data/transfer.c runtime/data/transfer.h runtime/device/build.c runtime/device/device.c \
-    runtime/device/device.h runtime/device/markers.c runtime/device/pool.c \
+    runtime/device/device.h runtime/device/markers.c runtime/device/pinning.c runtime/device/pinning.h \
+    runtime/device/pool.c \
     runtime/device/profile.c runtime/device/profile.h runtime/device/settle.c \
     runtime/device/staging.c runtime/device/staging.h runtime/device/storage.c \
     runtime/device/storage.h runtime/fusion/backlog.c runtime/fusion/backlog.h \

@@ -14,6 +14,13 @@ fail() {
     exit 1
 }
 
+# on_schedule FAMILY COMMAND...: cpu8 and cpu16 stand for processors with that many floats to a register.
+on_schedule() (
+    export BRT_SCHEDULE="${1%%[0-9]*}" BRT_LANES="${1##*[a-z]}"
+    shift
+    "$@"
+)
+
 # Status 77 is a skip. Where a device is sure to be, BRCC_NEED_DEVICE makes that a failure.
 need_device() {
     "$top_builddir/tests/has_device" || exit

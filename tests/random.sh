@@ -8,7 +8,7 @@ for seed in ${SEEDS-1}; do
     "$brcc" -Wno-all "$work/random.br"
     # shellcheck disable=SC2086
     $CC $cflags -O0 -w -fwrapv -ffp-contract=off -fno-sanitize=undefined -o "$work/random" "$work/random.c" $libs
-    for schedule in ${SCHEDULES-cpu gpu plain}; do
-        BRT_SCHEDULE=$schedule ${TEST_WRAPPER-} "$work/random" || fail "seed $seed with BRT_SCHEDULE=$schedule"
+    for schedule in ${SCHEDULES-cpu8 cpu16 gpu plain}; do
+        on_schedule "$schedule" ${TEST_WRAPPER-} "$work/random" || fail "seed $seed on $schedule"
     done
 done

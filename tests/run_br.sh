@@ -42,7 +42,7 @@ grep -q 'int main' "$test" || exit 0
 }
 need_device
 sed -n 's|^ *//> \{0,1\}||p' "$test" >"$work/wanted"
-for run in cpu:program gpu:program plain:program cpu:program++; do
-    BRT_SCHEDULE=${run%:*} ${TEST_WRAPPER-} "$work/${run#*:}" >"$work/got" 2>&1 || { cat "$work/got"; fail "$run"; }
+for run in cpu8:program gpu:program plain:program cpu16:program++; do
+    on_schedule "${run%:*}" ${TEST_WRAPPER-} "$work/${run#*:}" >"$work/got" 2>&1 || { cat "$work/got"; fail "$run"; }
     diff -b "$work/wanted" "$work/got" || fail "other output from $run"
 done

@@ -2,15 +2,9 @@
 
 enum { SEARCH_DEPTH = 6 };
 
-bool precedes_loop(const Value *value, const Value *loop)
-{
-    /* Ids are in the order of building, and a loop gets its own before anything in it. */
-    return ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id;
-}
-
 static bool is_invariant(const Value *value, const Value *loop, unsigned depth)
 {
-    if (precedes_loop(value, loop))
+    if (ir_precedes_loop(value, loop))
         return true;
     bool is_pure =
         value->opcode < IR_EXCLUSIVE || (value->opcode == IR_LOAD && !value->memory->writable);
@@ -24,10 +18,10 @@ static bool is_loop_invariant(const Value *value, const Value *loop)
     return is_invariant(value, loop, SEARCH_DEPTH);
 }
 
-static int64_t step_of(const Value *next, const Value *phi)
+int64_t step_of(const Value *next, const Value *phi)
 {
     if ((!ir_is_binary(next, OP_ADD) && !ir_is_binary(next, OP_SUB)) || next->operands[0] != phi ||
-        next->operands[1]->opcode != IR_CONSTANT)
+        next->operands[1]->opcode != IR_CONSTANT || !is_integer(phi->type))
         return 0;
     int64_t amount = next->operands[1]->number.integer;
     return amount < -INT32_MAX || amount > INT32_MAX ? 0 : next->op == OP_ADD ? amount : -amount;
@@ -42,6 +36,7 @@ static void find_bound(Counter *counter, const Value *condition, unsigned depth)
         condition->operands[falls] == counter->phi &&
         is_loop_invariant(condition->operands[!falls], counter->phi->owner)) {
         counter->bound = condition->operands[!falls];
+        counter->test = condition;
         counter->includes_bound = condition->op == OP_LE;
     }
 }
@@ -66,8 +61,7 @@ Counter plain_counter(const Value *loop)
     for (int side = 0; side < 2 && condition->opcode == IR_BINARY && is_comparison(condition->op);
          side++) {
         const Value *phi = condition->operands[side];
-        if (phi->owner == loop && is_integer(phi->type) && step_of(phi->operands[1], phi) &&
-            counter_of(phi).bound)
+        if (phi->owner == loop && step_of(phi->operands[1], phi) && counter_of(phi).bound)
             return counter_of(phi);
     }
     return (Counter){0};
@@ -82,7 +76,7 @@ const Value *induction_step(const Value *phi, bool *negated)
     const Value *step = next->operands[0] == phi                ? next->operands[1]
                         : next->operands[1] == phi && !*negated ? next->operands[0]
                                                                 : NULL;
-    return step && precedes_loop(step, phi->owner) ? step : NULL;
+    return step && ir_precedes_loop(step, phi->owner) ? step : NULL;
 }
 
 bool depends_on(const Value *index, const Value *variable)

@@ -7,9 +7,13 @@
 typedef struct {
     const Value *phi;
     const Value *bound; /* does not change in the loop; NULL if this is no counter */
+    const Value *test;  /* the part of the loop's condition that compares the two */
     int64_t step;
     bool includes_bound;
 } Counter;
+
+/* What `next` adds to an integer phi, if that is a constant; else 0. */
+int64_t step_of(const Value *next, const Value *phi);
 
 /* A phi that moves by a constant step, or stays, and that the loop's condition bounds. */
 Counter counter_of(const Value *phi);
@@ -19,8 +23,6 @@ Counter plain_counter(const Value *loop);
 
 /* What a phi gains in every round, if that is one invariant value; `*negated` if it loses it. */
 const Value *induction_step(const Value *phi, bool *negated);
-
-bool precedes_loop(const Value *value, const Value *loop);
 
 /* For an index expression. */
 bool depends_on(const Value *index, const Value *variable);

@@ -136,3 +136,36 @@ const Variance *analyse_variance(Arena *arena, const Routine *routine)
     } while (a.changed);
     return a.of;
 }
+
+/* A short period would break every vector. */
+static bool is_long_period(const Value *period)
+{
+    enum { SHORTEST = 63 };
+    return period->opcode != IR_CONSTANT || period->number.integer >= SHORTEST;
+}
+
+static bool mostly_steps(const Variance *of, const Value *value, unsigned depth)
+{
+    if (!of[value->id].irregular || !depth || !is_integer(value->type))
+        return of[value->id].stride == 1;
+    Value *const *operands = value->operands;
+    if (value->opcode == IR_CONVERT)
+        return mostly_steps(of, operands[0], depth - 1);
+    if (value->opcode == IR_SELECT || (value->owner && value->owner->opcode == IR_IF))
+        return mostly_steps(of, operands[value->count - 2], depth - 1) ||
+               mostly_steps(of, operands[value->count - 1], depth - 1);
+    if (value->opcode != IR_BINARY)
+        return false;
+    int side = operator_commutes(value->op) && varies_along_x(of[operands[1]->id]);
+    bool keeps_steps = value->op == OP_REM || value->op == OP_AND
+                           ? is_long_period(operands[!side])
+                           : value->op <= OP_SUB || value->op == OP_MIN || value->op == OP_MAX;
+    return keeps_steps && !varies_along_x(of[operands[!side]->id]) &&
+           mostly_steps(of, operands[side], depth - 1);
+}
+
+bool is_mostly_consecutive(const Variance *of, const Value *subscript)
+{
+    enum { SEARCH_DEPTH = 8 };
+    return mostly_steps(of, subscript, SEARCH_DEPTH);
+}

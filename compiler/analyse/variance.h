@@ -14,6 +14,9 @@ typedef struct {
 /* Indexed by value id. */
 const Variance *analyse_variance(Arena *arena, const Routine *routine);
 
+/* A guess that it steps by one along x, except where the source wraps or clamps it. */
+bool is_mostly_consecutive(const Variance *of, const Value *subscript);
+
 static inline bool varies_along_x(Variance variance)
 {
     return variance.irregular || variance.stride;

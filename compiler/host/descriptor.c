@@ -121,9 +121,10 @@ static void write_schedule(const Writer *w, const Kernel *kernel, const Schedule
     text_add(w->c, printed.slots.count ? "\n};\n" : "{0, 0, 0, 0, 0}};\n");
     text_printf(
         table,
-        "    {BRT_PLAN_%s, {%u, %u}, 0x%x, %zu, \"%s\", brkx_%s_source, brkx_%s_slots, %zu},\n",
-        PLANS[schedule->plan], schedule->block[0], schedule->block[1], printed.flags,
-        printed.shared_bytes, printed.entry, printed.entry, printed.entry, printed.slots.count);
+        "    {BRT_PLAN_%s, {%u, %u}, %u, 0x%x, %zu, \"%s\", brkx_%s_source, brkx_%s_slots, %zu},\n",
+        PLANS[schedule->plan], schedule->block[0], schedule->block[1], schedule->least_lanes,
+        printed.flags, printed.shared_bytes, printed.entry, printed.entry, printed.entry,
+        printed.slots.count);
 }
 
 static void write_schedules(const Writer *w, const Kernel *kernel, const char *what,

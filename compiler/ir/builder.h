@@ -117,6 +117,15 @@ Value *ir_copy_of(const Copier *c, const Value *old);
 Value *ir_copy_as_it_is(Copier *c, const Value *old);
 void ir_copy_block(Copier *c, const Block *block);
 
+/* What a pure value of a loop will be in the coming round. */
+Value *ir_copy_early(Copier *c, const Value *loop, const Value *old);
+
+/* A variable for each phi of a branch or loop, and the moves between the two. */
+Variable **ir_carry_phis(Copier *c, const Value *old);
+void ir_get_phis(Copier *c, const Value *old, Variable **variables);
+void ir_set_phis(Copier *c, const Value *old, Variable **variables, unsigned operand);
+void ir_copy_loop(Copier *c, const Value *old, Variable **variables);
+
 /* fold.c. Returns a simpler equal of `shape`, or NULL. */
 Value *ir_fold(Builder *b, const Value *shape);
 

@@ -16,21 +16,17 @@ Value *ir_copy_as_it_is(Copier *c, const Value *old)
     return ir_add(c->b, old, operands, old->count);
 }
 
-static void set_phis(Copier *c, const Value *old, Variable **variables, unsigned operand)
+Value *ir_copy_early(Copier *c, const Value *loop, const Value *old)
 {
-    for (size_t i = 0; i < old->phis.count; i++)
-        if (variables[i])
-            ir_set(c->b, variables[i], ir_copy_of(c, old->phis.items[i]->operands[operand]));
+    if (!ir_precedes_loop(old, loop) && old->owner != loop && old->opcode != IR_PHI) {
+        for (unsigned i = 0; i < old->count; i++)
+            ir_copy_early(c, loop, old->operands[i]);
+        c->copies[old->id] = ir_copy_as_it_is(c, old);
+    }
+    return ir_copy_of(c, old);
 }
 
-static void get_phis(Copier *c, const Value *old, Variable **variables)
-{
-    for (size_t i = 0; i < old->phis.count; i++)
-        if (variables[i])
-            c->copies[old->phis.items[i]->id] = ir_get(c->b, variables[i]);
-}
-
-static void copy_control(Copier *c, const Value *old)
+Variable **ir_carry_phis(Copier *c, const Value *old)
 {
     Builder *b = c->b;
     Variable **variables = NEW_ARRAY(b->arena, Variable *, old->phis.count);
@@ -42,35 +38,59 @@ static void copy_control(Copier *c, const Value *old)
                                            ? ir_copy_of(c, phi->operands[0])
                                            : ir_constant(b, phi->type, phi->lanes, (Number){0}));
     }
-    if (old->opcode == IR_LOOP) {
-        ir_loop(b);
-        get_phis(c, old, variables);
-        ir_copy_block(c, old->blocks[0]);
-        ir_while(b, ir_copy_of(c, old->operands[0]));
-        ir_copy_block(c, old->blocks[1]);
-        set_phis(c, old, variables, 1);
-        ir_end_loop(b);
-    } else if (ir_copy_of(c, old->operands[0])->opcode == IR_CONSTANT) {
+    return variables;
+}
+
+void ir_set_phis(Copier *c, const Value *old, Variable **variables, unsigned operand)
+{
+    for (size_t i = 0; i < old->phis.count; i++)
+        if (variables[i])
+            ir_set(c->b, variables[i], ir_copy_of(c, old->phis.items[i]->operands[operand]));
+}
+
+void ir_get_phis(Copier *c, const Value *old, Variable **variables)
+{
+    for (size_t i = 0; i < old->phis.count; i++)
+        if (variables[i])
+            c->copies[old->phis.items[i]->id] = ir_get(c->b, variables[i]);
+}
+
+void ir_copy_loop(Copier *c, const Value *old, Variable **variables)
+{
+    ir_loop(c->b);
+    ir_get_phis(c, old, variables);
+    ir_copy_block(c, old->blocks[0]);
+    ir_while(c->b, ir_copy_of(c, old->operands[0]));
+    ir_copy_block(c, old->blocks[1]);
+    ir_set_phis(c, old, variables, 1);
+    ir_end_loop(c->b);
+    ir_get_phis(c, old, variables);
+}
+
+static void copy_if(Copier *c, const Value *old, Variable **variables)
+{
+    Builder *b = c->b;
+    if (ir_copy_of(c, old->operands[0])->opcode == IR_CONSTANT) {
         unsigned arm = !ir_copy_of(c, old->operands[0])->number.integer;
         ir_copy_block(c, old->blocks[arm]);
-        set_phis(c, old, variables, arm);
+        ir_set_phis(c, old, variables, arm);
     } else {
         ir_if(b, ir_copy_of(c, old->operands[0]));
         ir_copy_block(c, old->blocks[0]);
-        set_phis(c, old, variables, 0);
+        ir_set_phis(c, old, variables, 0);
         ir_else(b);
         ir_copy_block(c, old->blocks[1]);
-        set_phis(c, old, variables, 1);
+        ir_set_phis(c, old, variables, 1);
         ir_end_if(b);
     }
-    get_phis(c, old, variables);
+    ir_get_phis(c, old, variables);
 }
 
 static void copy_value(Copier *c, const Value *old)
 {
     Value *copy = c->replace ? c->replace(c, old) : NULL;
     if (!copy && ir_is_control(old))
-        copy_control(c, old);
+        (old->opcode == IR_LOOP ? ir_copy_loop : copy_if)(c, old, ir_carry_phis(c, old));
     else
         c->copies[old->id] = copy ? copy : ir_copy_as_it_is(c, old);
 }

@@ -11,6 +11,12 @@ int64_t memory_length(const Memory *memory)
     return length;
 }
 
+bool ir_precedes_loop(const Value *value, const Value *loop)
+{
+    /* Ids are in the order of building, and a loop gets its own before anything in it. */
+    return ir_is_leaf(value) || (value->owner ? value->owner->id : value->id) < loop->id;
+}
+
 bool ir_has_effect(const Value *value)
 {
     return value->opcode >= IR_STORE && value->opcode <= IR_FAULT && value->opcode != IR_READ;
@@ -80,6 +86,27 @@ size_t ir_count(const Block *block, Opcode opcode)
     Counter counter = {opcode, 0};
     ir_walk_block(block, count_one, &counter);
     return counter.count;
+}
+
+bool ir_only_computes(const Block *block)
+{
+    vec_each (value, block->values)
+        if ((*value)->opcode > IR_MATH)
+            return false;
+    return true;
+}
+
+static void check_purity(void *context, Value *value)
+{
+    *(bool *)context &=
+        !ir_has_effect(value) && !(value->memory && value->memory->guard == GUARD_FAULT);
+}
+
+bool ir_is_pure(const Block *block)
+{
+    bool is_pure = true;
+    ir_walk_block(block, check_purity, &is_pure);
+    return is_pure;
 }
 
 typedef struct {

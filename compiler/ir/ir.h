@@ -180,6 +180,8 @@ static inline bool is_local_array(const Memory *memory)
     return memory && memory->space == SPACE_PRIVATE && memory->writable;
 }
 
+bool ir_precedes_loop(const Value *value, const Value *loop);
+
 /* Whether it must run even if nothing uses its result. Blocks within it are not considered. */
 bool ir_has_effect(const Value *value);
 
@@ -197,6 +199,12 @@ void ir_walk_block(const Block *block, IrVisitor *visit, void *context);
 
 /* How many values of that opcode there are. */
 size_t ir_count(const Block *block, Opcode opcode);
+
+/* Whether nothing in it, at any depth, has an effect or can report a fault. */
+bool ir_is_pure(const Block *block);
+
+/* Whether it holds no access, branch or loop. */
+bool ir_only_computes(const Block *block);
 
 /* Removes all that no effect or result needs. */
 void ir_prune(Arena *arena, Routine *routine);

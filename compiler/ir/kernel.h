@@ -18,6 +18,7 @@ typedef struct {
     brt_plan plan;
     unsigned block[2];
     Routine *routine;
+    unsigned least_lanes;
 } Schedule;
 
 typedef struct Kernel Kernel;

@@ -10,16 +10,25 @@ Value *is_proved(Widener *w, const Value *access, const Value *mask)
                                             : truth(w, check == BRT_CHECK_NEVER);
 }
 
-bool is_contiguous(const Widener *w, const Value *access)
+static bool stays_in_one_row(const Widener *w, const Value *access)
 {
-    const Memory *memory = access->memory;
-    if (memory->space != SPACE_GLOBAL || variance_of(w, access->operands[0]).stride != 1)
-        return false;
-    for (unsigned d = 1; d < memory->rank; d++)
+    for (unsigned d = 1; d < access->memory->rank; d++)
         if (varies_along_x(variance_of(w, access->operands[d])))
             return false;
+    return access->memory->space == SPACE_GLOBAL;
+}
+
+bool is_contiguous(const Widener *w, const Value *access)
+{
     /* Without lanes only a known alignment makes a vector access pay. */
-    return w->tile.lanes > 1 || !access->site;
+    return stays_in_one_row(w, access) && variance_of(w, access->operands[0]).stride == 1 &&
+           (w->tile.lanes > 1 || !access->site);
+}
+
+bool is_mostly_contiguous(const Widener *w, const Value *access)
+{
+    return w->tile.lanes > 1 && access->site && stays_in_one_row(w, access) &&
+           is_mostly_consecutive(w->instance->variance, access->operands[0]);
 }
 
 Value *all_in_range(Widener *w, const Value *access, Value *const subscripts[], unsigned from)
@@ -108,6 +117,8 @@ Value *row_fits(Widener *w, const Value *access, Region row, Value *start)
 Value *agreed_condition(Widener *w, const Value *construct, Value *condition)
 {
     Builder *b = w->b;
+    if (!construct->site)
+        return condition;
     const Memory *votes = scratch_memory(b, "votes", SPACE_LOCAL, numeric_type(INT, 1), 2);
     Value *zero = ir_integer(b, INT, 0), *one = ir_integer(b, INT, 1), *cast[2];
     ir_barrier(b, SPACE_LOCAL);

@@ -25,6 +25,7 @@ static inline Region row_of(Region region, unsigned y)
 Value *is_proved(Widener *w, const Value *access, const Value *mask);
 
 bool is_contiguous(const Widener *w, const Value *access);
+bool is_mostly_contiguous(const Widener *w, const Value *access);
 Value *all_in_range(Widener *w, const Value *access, Value *const subscripts[], unsigned from);
 Value **lane_subscripts(Widener *w, const Value *access, Copy copy, Value *lane);
 void report_fault(Widener *w, const Value *access, Copy copy, Value *lane);

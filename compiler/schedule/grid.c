@@ -112,8 +112,9 @@ static void cover_tile(Builder *b, const Cover *cover, Value *position[MAX_RANK]
     if (cover->whole.load)
         fits =
             ir_binary(b, OP_AND, fits, tile_is_interior(b, cover->whole.routine, tile, position));
-    ir_if(b, fits);
-    widen(b, &cover->whole, tile, position);
+    ir_if(b, cover->whole.routine ? fits : ir_integer(b, BOOL, false));
+    if (cover->whole.routine)
+        widen(b, &cover->whole, tile, position);
     ir_else(b);
     for (unsigned d = 0; d < 2; d++)
         end[d] = ir_binary(b, OP_MIN, end[d], limit[d]);
@@ -143,10 +144,11 @@ Routine *grid_of_tiles(Arena *arena, const Cover *cover)
 void find_chunk(Builder *b, brt_slot_kind size, Value *start[2], Value *end[2])
 {
     for (unsigned d = 0; d < 2; d++) {
-        Value *chunk = geometry(b, size, d);
-        start[d] = named(
-            add_scaled(b, geometry(b, BRT_SLOT_START, d), work_item(b, "get_group_id", d), chunk),
-            "first");
+        Value *chunk = geometry(b, size, d), *group = work_item(b, "get_group_id", d);
+        if (size == BRT_SLOT_CHUNK)
+            group = ir_exact(b, OP_REM, ir_exact(b, OP_MUL, group, geometry(b, BRT_SLOT_HOP, d)),
+                             work_item(b, "get_num_groups", d));
+        start[d] = named(add_scaled(b, geometry(b, BRT_SLOT_START, d), group, chunk), "first");
         end[d] = named(ir_binary(b, OP_MIN, ir_exact(b, OP_ADD, start[d], chunk),
                                  geometry(b, BRT_SLOT_END, d)),
                        "limit");

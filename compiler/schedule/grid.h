@@ -8,7 +8,7 @@
 
 typedef struct {
     Tile tile;
-    Instance whole;
+    Instance whole;     /* without a routine, it is all `rest` */
     Instance rest;      /* for what whole tiles leave, */
     Tile rest_tiles[3]; /* with these one after another, down to one instance */
 } Cover;

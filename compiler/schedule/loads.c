@@ -66,6 +66,19 @@ static Value **load_apart(Widener *w, const Value *load, Copy copy, Value *mask)
     return pack_elements(b, memory, elements, lanes);
 }
 
+/* Whether the row is one run inside the array. A row that only may be is one copy. */
+static Value *is_one_run(Widener *w, const Value *load, Region row, Value *first)
+{
+    Builder *b = w->b;
+    Value *fits = row_fits(w, load, row, first);
+    if (is_contiguous(w, load))
+        return ir_binary(b, OP_OR, is_proved(w, load, row.mask), fits);
+    Value *steps = ir_binary(b, OP_ADD, ir_lane_numbers(b, first->type, w->tile.lanes), first);
+    return ir_binary(
+        b, OP_AND, fits,
+        ir_all(b, ir_binary(b, OP_EQ, widened(w, load->operands[0], row.first), steps)));
+}
+
 static void load_row(Widener *w, const Value *load, Region row)
 {
     Builder *b = w->b;
@@ -81,8 +94,7 @@ static void load_row(Widener *w, const Value *load, Region row)
                         ir_constant(b, scalar_in_memory(type->fields[i % type->width].scalar),
                                     w->tile.lanes, (Number){0}));
 
-    ir_if(b,
-          ir_binary(b, OP_OR, is_proved(w, load, row.mask), row_fits(w, load, row, subscripts[0])));
+    ir_if(b, is_one_run(w, load, row, subscripts[0]));
     Value **values = read_run(b, run_of(w, load, row, subscripts));
     for (size_t i = 0; i < count; i++)
         ir_set(b, variables[i], values[i]);
@@ -114,6 +126,9 @@ void widen_load(Widener *w, const Value *load, Region region)
     if (is_contiguous(w, load))
         for (unsigned y = region.first.y; y < region.end.y; y++)
             load_row(w, load, row_of(region, y));
+    else if (is_mostly_contiguous(w, load))
+        region_each (copy, region)
+            load_row(w, load, (Region){copy, {copy.x + 1, copy.y + 1}, region.mask});
     else
         region_each (copy, region)
             slot_of(w, load, copy)->fields = load_apart(w, load, copy, region.mask);

@@ -1,18 +1,16 @@
 #include "schedule/tiles.h"
 
 #include "schedule/bins.h"
+#include "schedule/exits.h"
 #include "schedule/grid.h"
 #include "schedule/pieces.h"
+#include "schedule/rows.h"
 #include "schedule/shared_loop.h"
-#include "schedule/walks.h"
 
 enum {
     CACHE_LINE = 64,
-    CACHE_WAYS = 8,
-    SCATTERED_COST = 10, /* in values */
     GPU_ACCESS_BYTES = 16,
     MOST_WIDENED = 40000, /* values in a tile; beyond that the driver's build takes too long */
-    LIGHT = 120,          /* values in an instance that several can share a work-item's registers */
 };
 
 void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routine *routine)
@@ -21,7 +19,7 @@ void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routin
         vec_push(arena, kernel->schedules, (Schedule){plan, {tile.width, tile.height}, routine});
 }
 
-static void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover)
+void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover)
 {
     add_schedule(arena, kernel, plan, cover->tile,
                  (plan == BRT_PLAN_LANES ? grid_of_chunks : grid_of_tiles)(arena, cover));
@@ -33,8 +31,9 @@ void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance 
     Tile *rest = cover.rest_tiles;
     if (tile.lanes > 1)
         *rest++ = tile;
-    /* With loops, what a wide tile leaves over is too much work to do without lanes. */
-    if (tile.lanes > 1 && tile.width > tile.lanes && kernel->traits & BRT_TRAIT_LOOPS)
+    /* What a wide tile leaves over may be too much work to do without lanes. */
+    if (tile.lanes > 1 && tile.width > tile.lanes &&
+        (kernel->traits & BRT_TRAIT_LOOPS || tile.width > cpu_tile(kernel, instance.routine).width))
         *rest++ = (Tile){tile.lanes, 1, tile.lanes};
     *rest = ONE_INSTANCE;
     add_cover(arena, kernel, plan, &cover);
@@ -59,7 +58,7 @@ static unsigned width_for(const Kernel *kernel, unsigned bytes)
     return width;
 }
 
-static bool is_affordable(const Routine *routine, Tile tile)
+bool is_affordable(const Routine *routine, Tile tile)
 {
     return can_widen(routine, tile) &&
            (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;
@@ -80,138 +79,6 @@ Tile cpu_tile(const Kernel *kernel, const Routine *routine)
     if (!is_affordable(routine, tile))
         tile.width = tile.lanes;
     return is_affordable(routine, tile) ? tile : ONE_INSTANCE;
-}
-
-/* What decides the tiles. */
-typedef struct {
-    const Variance *variance;
-    unsigned size;
-    unsigned carried;    /* varying phis of loops */
-    unsigned neighbours; /* loads at fixed offsets from the position */
-    unsigned scattered_count;
-    const Site *scattered; /* an access whose lanes are not side by side */
-    bool has_varying_access, diverges, transposes;
-} Profile;
-
-static void profile_value(void *context, Value *value)
-{
-    Profile *p = context;
-    Variance variance = p->variance[value->id];
-    Offset offsets[MAX_RANK];
-    p->size += !ir_is_leaf(value);
-    p->carried += value->owner && value->owner->opcode == IR_LOOP && variance.irregular;
-    p->diverges |= value->opcode == IR_LOOP && varies_along_x(variance);
-    if (!value->site || !value->memory || !varies_along_x(variance) ||
-        is_local_array(value->memory))
-        return;
-    p->has_varying_access = true;
-    bool is_scattered = p->variance[value->operands[0]->id].stride != 1;
-    for (unsigned d = 1; d < value->memory->rank; d++)
-        is_scattered |= varies_along_x(p->variance[value->operands[d]->id]);
-    if (is_neighbour_load(value, offsets) && variance.along_y) {
-        p->neighbours++;
-        p->transposes |= offsets[0].axis == 1;
-    } else if (is_scattered && !p->scattered_count++) {
-        p->scattered = value->site;
-    }
-}
-
-static Profile profile_of(const Instance *instance)
-{
-    Profile profile = {.variance = instance->variance};
-    ir_walk(instance->routine, profile_value, &profile);
-    return profile;
-}
-
-/* A GPU hides the wait for a load only behind the loads of later rounds. */
-static void unroll_innermost(void *context, Value *value)
-{
-    enum { ROUNDS = 8 };
-    (void)context;
-    if (value->opcode == IR_LOOP)
-        value->unroll = ir_count(value->blocks[1], IR_LOOP) ? 0 : ROUNDS;
-}
-
-static void add_unrolled_row(Arena *arena, Kernel *kernel, Instance instance, unsigned width)
-{
-    add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, (Tile){width, 1, 1});
-    ir_walk(vec_last(kernel->schedules).routine, unroll_innermost, NULL);
-}
-
-static void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
-{
-    bool has_loops = kernel->traits & BRT_TRAIT_LOOPS, is_light = profile.size <= LIGHT;
-    Tile tile = ONE_INSTANCE;
-    const char *gain = NULL;
-    const Routine *chunked =
-        profile.scattered && profile.size <= 2 * LIGHT && can_widen(instance.routine, ONE_INSTANCE)
-            ? read_rows_in_chunks(arena, &instance)
-            : NULL;
-    if (chunked) {
-        add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance_of(arena, chunked, false),
-                             tile);
-        kernel_remark(arena, kernel, "GPU: each instance reads along its row in vectors");
-    }
-    if (chunked || !can_widen(instance.routine, (Tile){2, 1, 1}))
-        return;
-    if (!has_loops && !profile.has_varying_access) {
-        tile = gpu_tile(kernel, instance.routine);
-        gain = "with 16-byte accesses";
-    } else if (!has_loops && is_light) {
-        tile.width = 2;
-        gain = "to keep more loads in flight";
-    } else if (is_light && !profile.diverges && profile.has_varying_access) {
-        add_unrolled_row(arena, kernel, instance, 1);
-    } else if (is_light && !profile.diverges) {
-        add_unrolled_row(arena, kernel, instance, 2);
-        add_unrolled_row(arena, kernel, instance, 4);
-        kernel_remark(arena, kernel, "GPU: up to 4 instances to a work-item, sharing their loops");
-    } else if (is_light && !profile.has_varying_access && kernel->position_bits[1]) {
-        tile.height = 4;
-        gain = "one after another";
-    }
-    if (tile.width * tile.height == 1)
-        return;
-    add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, tile);
-    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, %s", tile.width * tile.height,
-                  gain);
-}
-
-static void add_cpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
-{
-    Tile tile = cpu_tile(kernel, instance.routine);
-    /* A short chain of dependent operations leaves the processor idle, unless there are several. */
-    if (tile.lanes > 1 && profile.carried && profile.carried <= 2 && !profile.diverges &&
-        !profile.scattered && profile.size <= LIGHT &&
-        can_widen(instance.routine, (Tile){2 * tile.lanes, 1, tile.lanes}))
-        tile.width = 4 * BRT_CPU_LANES / profile.carried;
-    /* Each lane walks a row of its own, and more rows than a cache set holds evict each other. */
-    if (tile.lanes > 1 && profile.carried && profile.scattered && profile.size <= LIGHT / 4)
-        tile = (Tile){CACHE_WAYS, 1, CACHE_WAYS};
-    /* Such a loop does little but move its lanes in and out of vectors. */
-    bool can_have_lanes = can_widen(instance.routine, (Tile){BRT_CPU_LANES, 1, BRT_CPU_LANES});
-    bool is_all_gathers = can_have_lanes && profile.diverges && profile.scattered_count > 1 &&
-                          profile.size <= SCATTERED_COST * profile.scattered_count;
-    if (is_all_gathers)
-        tile = ONE_INSTANCE;
-    instance.clamps_by_branch = is_all_gathers;
-    instance.has_vector_math = can_be_fused(kernel);
-    add_row_of_instances(arena, kernel, BRT_PLAN_LANES, instance, tile);
-    if (tile.lanes == 1)
-        kernel_remark(arena, kernel, "CPU: no SIMD lanes, since %s",
-                      is_all_gathers
-                          ? "its loops differ in length, and mostly gather scattered elements"
-                      : can_have_lanes ? "the kernel is too large"
-                      : ir_count(instance.routine->body, IR_STOP)
-                          ? "it is compiled with -g"
-                          : "it has a local array of over 4 KiB, a compare-and-exchange or printf");
-    else
-        kernel_remark(arena, kernel, "CPU: %u instances at a time in SIMD lanes%s", tile.width,
-                      profile.diverges ? ", with masks in loops" : "");
-    if (tile.lanes > 1 && profile.scattered)
-        kernel_remark(arena, kernel,
-                      "line %u: neighbouring instances do not use neighbouring elements of '%s'",
-                      profile.scattered->shown.line, profile.scattered->shown.array);
 }
 
 static void mark_chunked(void *context, Value *value)
@@ -283,8 +150,10 @@ static void add_shared_loop(Arena *arena, Kernel *kernel, Instance instance, Pro
                       "CPU: tiles of %ux%u in registers, over panels packed for the cache",
                       tile.width, tile.height);
     tile.width *= AVX512_COPIES;
-    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile,
-                 grid_of_panels(arena, instance.routine, tile));
+    Routine *wider = grid_of_panels(arena, instance.routine, tile);
+    add_schedule(arena, kernel, BRT_PLAN_PANELS, tile, wider);
+    if (wider)
+        vec_last(kernel->schedules).least_lanes = BRT_CPU_LANES;
 }
 
 static void add_bins(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
@@ -313,6 +182,11 @@ void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)
 {
     Instance instance = instance_of(arena, routine, false);
     Profile profile = profile_of(&instance);
+    if (profile.diverges) {
+        instance = instance_of(arena, simplify_exits(arena, routine), false);
+        profile = profile_of(&instance);
+    }
+    kernel->traits |= profile.is_uneven ? BRT_TRAIT_UNEVEN : 0;
     add_gpu_rows(arena, kernel, instance, profile);
     add_cpu_rows(arena, kernel, instance, profile);
     bool is_stencil = profile.has_varying_access && add_stencil(arena, kernel, instance);

@@ -3,14 +3,19 @@
 #define BRCC_SCHEDULE_TILES_H
 
 #include "ir/kernel.h"
-#include "schedule/widen.h"
+#include "schedule/grid.h"
 
 /* Does nothing without a routine. Of those that suit a launch, the runtime takes the last. */
 void add_schedule(Arena *arena, Kernel *kernel, brt_plan plan, Tile tile, Routine *routine);
 
+void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover);
+
 /* Schedules with tiles of one row. */
 void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance,
                           Tile tile);
+
+/* Whether the tile can run the routine, in code that a driver builds in good time. */
+bool is_affordable(const Routine *routine, Tile tile);
 
 /* The tiles that move the kernel's own elements best. */
 Tile gpu_tile(const Kernel *kernel, const Routine *routine);

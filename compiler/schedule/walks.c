@@ -37,34 +37,12 @@ static bool is_walk(const Walker *w, const Value *load, const Value *counter)
     return is_apart;
 }
 
-static void read_carried(Copier *c, const Walker *w)
+static void copy_round(Copier *c, const Walker *w)
 {
-    for (size_t i = 0; i < w->loop->phis.count; i++)
-        c->copies[w->loop->phis.items[i]->id] = ir_get(c->b, w->carried[i]);
-}
-
-static void copy_body(Copier *c, const Walker *w)
-{
-    ir_copy_block(c, w->loop->blocks[1]);
-    for (size_t i = 0; i < w->loop->phis.count; i++)
-        ir_set(c->b, w->carried[i], ir_copy_of(c, w->loop->phis.items[i]->operands[1]));
-}
-
-static void copy_head(Copier *c, const Walker *w)
-{
-    read_carried(c, w);
-    ir_copy_block(c, w->loop->blocks[0]);
-}
-
-/* What a pure value of the loop will be in the coming round. */
-static Value *copy_early(Copier *c, const Walker *w, const Value *old)
-{
-    if (!precedes_loop(old, w->loop) && old->owner != w->loop) {
-        for (unsigned i = 0; i < old->count; i++)
-            copy_early(c, w, old->operands[i]);
-        c->copies[old->id] = ir_copy_as_it_is(c, old);
-    }
-    return ir_copy_of(c, old);
+    ir_get_phis(c, w->loop, w->carried);
+    for (int i = 0; i < 2; i++)
+        ir_copy_block(c, w->loop->blocks[i]);
+    ir_set_phis(c, w->loop, w->carried, 1);
 }
 
 /* Elements from the walk's first to the next multiple of CHUNK. */
@@ -82,9 +60,10 @@ static Value *locate_walks(Copier *c, Walker *w, Value *rounds)
     Value *zero = ir_integer(b, LONG, 0), *suits = ir_binary(b, OP_LT, zero, rounds);
     vec_each (walk, w->walks) {
         const Memory *memory = walk->load->memory;
-        Value *subscripts[MAX_RANK], *along = copy_early(c, w, walk->load->operands[0]);
+        Value *subscripts[MAX_RANK], *along = ir_copy_early(c, w->loop, walk->load->operands[0]);
         for (unsigned d = 0; d < memory->rank; d++)
-            subscripts[d] = clamped(b, memory, d, copy_early(c, w, walk->load->operands[d]));
+            subscripts[d] =
+                clamped(b, memory, d, ir_copy_early(c, w->loop, walk->load->operands[d]));
         walk->first = element_at(b, memory, subscripts);
         Value *room = ir_convert(
             b, LONG, ir_binary(b, OP_SUB, last_subscript(b, memory, 0, along->type), along));
@@ -118,8 +97,7 @@ static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
     Value *skew = ir_binary(b, OP_MIN, skew_of(b, w->walks.items), rounds);
     CountedLoop singles = ir_for(b, "round", ir_integer(b, LONG, 0), skew, one, one);
     vec_last(b->loops)->unroll = 1;
-    copy_head(c, w);
-    copy_body(c, w);
+    copy_round(c, w);
     ir_end_for(b, singles);
 
     unsigned depth = MOST_CHUNKS_IN_FLIGHT;
@@ -143,8 +121,7 @@ static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
     }
     for (int lane = 0; lane < CHUNK; lane++) {
         w->lane = ir_integer(b, INT, lane);
-        copy_head(c, w);
-        copy_body(c, w);
+        copy_round(c, w);
     }
     w->lane = NULL;
     ir_end_for(b, chunks);
@@ -153,13 +130,9 @@ static void copy_in_chunks(Copier *c, Walker *w, Value *rounds)
 static void copy_loop(Copier *c, Walker *w, Counter counter)
 {
     Builder *b = c->b;
-    w->carried = NEW_ARRAY(b->arena, Variable *, w->loop->phis.count);
-    for (size_t i = 0; i < w->loop->phis.count; i++) {
-        const Value *phi = w->loop->phis.items[i];
-        w->carried[i] = ir_variable(b, phi->hint, ir_copy_of(c, phi->operands[0]));
-    }
-    read_carried(c, w);
-    Value *first = ir_copy_of(c, counter.phi), *bound = copy_early(c, w, counter.bound);
+    w->carried = ir_carry_phis(c, w->loop);
+    ir_get_phis(c, w->loop, w->carried);
+    Value *first = ir_copy_of(c, counter.phi), *bound = ir_copy_early(c, w->loop, counter.bound);
     Value *rounds = ir_binary(b, OP_SUB, ir_convert(b, LONG, bound), ir_convert(b, LONG, first));
     /* What the body loads is known to be inside only if the body runs. */
     ir_if(b, ir_binary(b, OP_LT, first, bound));
@@ -167,13 +140,7 @@ static void copy_loop(Copier *c, Walker *w, Counter counter)
     copy_in_chunks(c, w, rounds);
     ir_end_if(b);
     ir_end_if(b);
-
-    ir_loop(b);
-    copy_head(c, w);
-    ir_while(b, ir_copy_of(c, w->loop->operands[0]));
-    copy_body(c, w);
-    ir_end_loop(b);
-    read_carried(c, w);
+    ir_copy_loop(c, w->loop, w->carried);
 }
 
 static Value *replace(Copier *c, const Value *old)

@@ -1,5 +1,4 @@
-/* Control flow that all copies agree on stays, with the copies side by side inside it. Otherwise
-   each copy gets its own, and where its lanes disagree they run under a mask. */
+/* The values of a tile, each once for every copy in which it differs. */
 #include "base/text.h"
 #include "schedule/widener.h"
 
@@ -84,8 +83,7 @@ Value *widened_lane(Widener *w, const Value *old, Copy copy, Value *lane)
     return ir_lane(w->b, slot_of(w, old, copy)->value, lane);
 }
 
-/* An operand in the form that its user's slot holds. */
-static Value *operand_for(Widener *w, const Value *user, const Value *old, Copy copy)
+Value *operand_for(Widener *w, const Value *user, const Value *old, Copy copy)
 {
     return variance_of(w, user).irregular ? widened(w, old, copy) : slot_of(w, old, copy)->value;
 }
@@ -117,162 +115,7 @@ static Value *widen_value(Widener *w, const Value *old, Copy copy)
     return ir_lane(w->b, ir_add(w->b, old, operands, old->count), ir_integer(w->b, INT, 0));
 }
 
-static unsigned lanes_of(const Widener *w, const Value *old)
-{
-    return variance_of(w, old).irregular && w->tile.lanes > 1 ? w->tile.lanes : old->lanes;
-}
-
-static Value *phi_operand(Widener *w, const Value *phi, unsigned index, Copy copy)
-{
-    return ir_splat(w->b, operand_for(w, phi, phi->operands[index], copy), lanes_of(w, phi));
-}
-
-CarriedList carry_phis(Widener *w, const Value *construct, Region region)
-{
-    CarriedList list = {0};
-    vec_each (entry, construct->phis) {
-        const Value *phi = *entry;
-        Region copies = distinct_copies(w, phi, region);
-        region_each (copy, copies) {
-            Value *first = construct->opcode == IR_LOOP
-                               ? phi_operand(w, phi, 0, copy)
-                               : ir_constant(w->b, phi->type, lanes_of(w, phi), (Number){0});
-            vec_push(w->b->arena, list, (Carried){phi, copy, ir_variable(w->b, phi->hint, first)});
-        }
-    }
-    return list;
-}
-
-void read_carried(Widener *w, CarriedList list)
-{
-    vec_each (carried, list)
-        slot_of(w, carried->phi, carried->copy)->value = ir_get(w->b, carried->variable);
-}
-
-void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only)
-{
-    vec_each (carried, list) {
-        const Value *phi = carried->phi;
-        Value *value = phi_operand(w, phi, operand, carried->copy);
-        if (only && (phi->owner->opcode == IR_IF || variance_of(w, phi).escapes))
-            value = ir_select(w->b, only, value, ir_get(w->b, carried->variable));
-        ir_set(w->b, carried->variable, value);
-    }
-}
-
-static Value *within_mask(Widener *w, Region region, Value *condition)
-{
-    return region.mask ? ir_binary(w->b, OP_AND, region.mask, condition) : condition;
-}
-
-static Value *condition_of(Widener *w, const Value *construct, Region region)
-{
-    Value *condition = widened(w, construct->operands[0], region.first);
-    return construct->site ? agreed_condition(w, construct, condition) : condition;
-}
-
-static void widen_if(Widener *w, const Value *branch, Region region)
-{
-    Builder *b = w->b;
-    Value *condition = condition_of(w, branch, region);
-    CarriedList list = carry_phis(w, branch, region);
-    bool diverges = lanes_of(w, branch->operands[0]) > 1;
-    for (unsigned arm = 0; arm < 2; arm++) {
-        Region inner = region;
-        Value *taken = arm ? ir_not(b, condition) : condition;
-        if (diverges) {
-            inner.mask = within_mask(w, region, taken);
-            ir_if(b, ir_is_cheap(branch->blocks[arm]) ? ir_integer(b, BOOL, true)
-                                                      : ir_any(b, inner.mask));
-        } else if (arm) {
-            ir_else(b);
-        } else {
-            ir_if(b, condition);
-        }
-        widen_block(w, branch->blocks[arm], inner);
-        write_carried(w, list, arm, diverges && arm ? taken : NULL);
-        if (diverges || arm)
-            ir_end_if(b);
-    }
-    read_carried(w, list);
-}
-
-static void widen_loop(Widener *w, const Value *loop, Region region)
-{
-    Builder *b = w->b;
-    CarriedList list = carry_phis(w, loop, region);
-    Variable *active = NULL;
-    if (lanes_of(w, loop->operands[0]) > 1)
-        active = ir_variable(b, "active",
-                             region.mask ? region.mask
-                                         : ir_constant(b, BOOL, w->tile.lanes, (Number){true}));
-    ir_loop(b);
-    vec_last(b->loops)->unroll = loop->unroll;
-    read_carried(w, list);
-    if (active)
-        region.mask = ir_get(b, active);
-    widen_block(w, loop->blocks[0], region);
-    Value *condition = condition_of(w, loop, region);
-    if (active)
-        region.mask = within_mask(w, region, condition);
-    ir_while(b, active ? ir_any(b, region.mask) : condition);
-    widen_block(w, loop->blocks[1], region);
-    write_carried(w, list, 1, active ? region.mask : NULL);
-    if (active)
-        ir_set(b, active, region.mask);
-    ir_end_loop(b);
-    read_carried(w, list);
-}
-
-static void widen_apart(Widener *w, const Value *construct, Region region)
-{
-    Variance variance = variance_of(w, construct->operands[0]);
-    Region apart = distinct_copies(w, construct->operands[0], region);
-    region_each (copy, apart) {
-        Region part = {copy,
-                       {varies_along_x(variance) ? copy.x + 1 : region.end.x,
-                        variance.along_y ? copy.y + 1 : region.end.y},
-                       region.mask};
-        if (construct->opcode == IR_IF)
-            widen_if(w, construct, part);
-        else
-            widen_loop(w, construct, part);
-    }
-}
-
-static bool only_guards_stores(const Value *construct)
-{
-    bool guards =
-        construct->opcode == IR_IF && !construct->phis.count && !construct->blocks[1]->values.count;
-    vec_each (value, construct->blocks[0]->values)
-        guards = guards && !ir_is_control(*value);
-    return guards;
-}
-
-static void widen_control(Widener *w, const Value *construct, Region region)
-{
-    Builder *b = w->b;
-    const Value *condition = construct->operands[0];
-    Region apart = distinct_copies(w, condition, region);
-    if (construct == w->instance->loop) {
-        w->instance->widen_loop(w, region);
-    } else if (w->tile.lanes == 1 && apart.end.x - apart.first.x > 1 &&
-               only_guards_stores(construct)) {
-        /* Mostly all copies pass such a test, and then their stores can be one. */
-        Value *all = ir_integer(b, BOOL, true);
-        region_each (copy, apart)
-            all = ir_binary(b, OP_AND, all, widened(w, condition, copy));
-        ir_if(b, all);
-        widen_block(w, construct->blocks[0], region);
-        ir_else(b);
-        widen_apart(w, construct, region);
-        ir_end_if(b);
-    } else {
-        widen_apart(w, construct, region);
-    }
-}
-
-static void widen_values(Widener *w, Values values, Region region)
+void widen_values(Widener *w, Values values, Region region)
 {
     vec_each (entry, values) {
         const Value *old = *entry;

@@ -47,9 +47,15 @@ Value *widened(Widener *w, const Value *old, Copy copy);
 /* One lane of it. */
 Value *widened_lane(Widener *w, const Value *old, Copy copy, Value *lane);
 
+/* An operand in the form that its user's slot holds. */
+Value *operand_for(Widener *w, const Value *user, const Value *old, Copy copy);
+
 Value *position_of(Widener *w, unsigned dimension, Copy copy);
 
-/* A variable for each distinct copy of each phi of a construct. */
+void widen_values(Widener *w, Values values, Region region);
+void widen_block(Widener *w, const Block *block, Region region);
+
+/* flow.c. A variable for each distinct copy of each phi of a construct. */
 typedef struct {
     const Value *phi;
     Copy copy;
@@ -64,7 +70,7 @@ void read_carried(Widener *w, CarriedList list);
 /* With `only`, the other lanes keep what they have. Those of a loop need to only if it escapes. */
 void write_carried(Widener *w, CarriedList list, unsigned operand, Value *only);
 
-void widen_block(Widener *w, const Block *block, Region region);
+void widen_control(Widener *w, const Value *construct, Region region);
 
 /* loads.c, stores.c and access.c */
 void widen_load(Widener *w, const Value *load, Region region);

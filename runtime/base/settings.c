@@ -64,6 +64,7 @@ static void read_settings(void)
     settings.adapter = number("BRT_ADAPTER");
     settings.plain = schedule == 0;
     settings.schedule_class = schedule == 1 ? CLASS_CPU : schedule == 2 ? CLASS_GPU : CLASS_ANY;
+    settings.lanes = number("BRT_LANES");
     settings.checks_gathers = choice("BRT_CHECK", CHECKS, "gather") == 0;
     settings.slice_ms = number("BRT_SLICE_MS");
     settings.shows_progress = number("BRT_PROGRESS") > 0;

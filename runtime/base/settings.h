@@ -12,6 +12,7 @@ typedef struct {
     long adapter;               /* -1 if not set */
     long local_rank;            /* among the processes of a job on this machine */
     DeviceClass schedule_class; /* whose schedules run, whatever the device */
+    long lanes;                 /* floats in a register, whatever the device; -1 if not set */
     long slice_ms;              /* -1 if not set */
     bool plain, checks_gathers, logs, shows_progress, profiles;
     FusionPolicy fusion;

@@ -2,6 +2,7 @@
 #include "device/device.h"
 
 #include "base/settings.h"
+#include "device/pinning.h"
 #include "device/profile.h"
 
 #include <CL/cl_ext.h>
@@ -56,6 +57,8 @@ static bool describe(cl_device_id id, brt_device *device)
     cl_bool has_watchdog;
     device->may_have_watchdog =
         device->is_gpu && (!QUERY(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, has_watchdog) || has_watchdog);
+    if (brt_settings()->lanes > 0)
+        device->float_lanes = (cl_uint)brt_settings()->lanes;
     device->has_doubles = doubles != 0;
     device->rounds_division = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     device->units = units ? units : 1;
@@ -110,10 +113,15 @@ static void find_devices(void)
         take_place(i);
 }
 
+static void start_drivers(void)
+{
+    brt_with_pinned_threads(find_devices);
+}
+
 unsigned brt_device_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_devices);
+    pthread_once(&once, start_drivers);
     return device_count;
 }
 

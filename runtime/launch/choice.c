@@ -103,6 +103,8 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
     bool fits = count[0] >= width * (is_staged ? BRT_STAGED_COLUMNS : 1) &&
                 count[1] >= height * (is_staged ? BRT_STAGED_ROWS : 1);
     bool on_gpu = device->runs_gpu_schedules, fills = fills_device(launch, schedule);
+    if (device->float_lanes < schedule->least_lanes)
+        return false;
     switch (schedule->plan) {
     case BRT_PLAN_WIDE:
         return on_gpu && fits &&
@@ -113,9 +115,8 @@ static bool suits(const Launch *launch, const brt_schedule *schedule)
         return on_gpu && fits &&
                device->max_group >= (size_t)BRT_STAGED_COLUMNS * BRT_STAGED_ROWS &&
                schedule->shared_bytes <= device->shared_bytes && fills;
-    case BRT_PLAN_LANES: return !on_gpu && (height == 1 || fits);
-    case BRT_PLAN_PANELS:
-        return !on_gpu && fits && (width == BRT_CPU_LANES || device->float_lanes >= BRT_CPU_LANES);
+    case BRT_PLAN_LANES: return !on_gpu && ((height == 1 && !schedule->least_lanes) || fits);
+    case BRT_PLAN_PANELS: return !on_gpu && fits;
     case BRT_PLAN_GROUP_BINS:
         return on_gpu && schedule->shared_bytes <= device->shared_bytes &&
                has_enough_updates(launch);

@@ -8,6 +8,7 @@ enum {
     MOST_GROUPS_ACROSS = 65535, /* along y and z, on NVIDIA's GPUs */
     MOST_WORK_ITEMS = 1 << 30,  /* in one launch, as some drivers count them in 32 bits */
     CHUNKS_PER_UNIT = 16,       /* evens out the load on a CPU */
+    UNEVEN_CHUNKS_PER_UNIT = 64,
     SLICED_CHUNKS_PER_UNIT = 1024,
     LIGHT_CHUNK = 1 << 14, /* the fewest instances without loops that are worth a thread */
 };
@@ -92,7 +93,9 @@ static void plan_tiles(Launch *launch, const Variant *variant, Grid *grid)
 
 static int64_t chunk_of(const Launch *launch, int64_t instances)
 {
-    int64_t chunks = brt_slice_length(launch) > 0 ? SLICED_CHUNKS_PER_UNIT : CHUNKS_PER_UNIT;
+    int64_t chunks = brt_slice_length(launch) > 0                ? SLICED_CHUNKS_PER_UNIT
+                     : launch->kernel->traits & BRT_TRAIT_UNEVEN ? UNEVEN_CHUNKS_PER_UNIT
+                                                                 : CHUNKS_PER_UNIT;
     int64_t chunk = brt_divide_up(instances, launch->device->units * chunks);
     if (launch->kernel->traits & BRT_TRAIT_REDUCES)
         return brt_max(chunk, LIGHT_CHUNK / brt_volume(launch->geometry[BRT_SLOT_SPAN]));
@@ -209,6 +212,23 @@ static brt_status plan_grid(Launch *launch, const Variant *variant, Grid *grid)
     return BRT_OK;
 }
 
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/* PoCL hands each thread a run of consecutive groups, and the long instances tend to lie together.
+   With hops near the golden section, every such run samples the whole domain. */
+static int64_t hop_among(const Launch *launch, int64_t groups)
+{
+    if (!(launch->kernel->traits & BRT_TRAIT_UNEVEN) || launch->device->is_gpu)
+        return 1;
+    int64_t hop = groups * 382 / 1000;
+    while (common_divisor(groups, hop) > 1)
+        hop++;
+    return hop;
+}
+
 /* Sets START and END to the largest box of at most `budget` work-groups that begins with group
    number `first`, and returns how many it holds. */
 static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t budget,
@@ -224,6 +244,7 @@ static int64_t take_box(Launch *launch, const Grid *grid, int64_t first, int64_t
         rows_are_whole &= taken[d] == groups;
         total *= taken[d];
         first /= groups;
+        launch->geometry[BRT_SLOT_HOP][d] = hop_among(launch, taken[d]);
         launch->geometry[BRT_SLOT_START][d] = grid->origin[d] + at * grid->cover[d];
         launch->geometry[BRT_SLOT_END][d] =
             grid->origin[d] + brt_min((at + taken[d]) * grid->cover[d], grid->count[d]);

@@ -94,6 +94,9 @@ static Code subscript(Generator *g, unsigned depth)
 {
     if (!depth || !below(3))
         return below(8) ? simple_integer(g) : expression(g, INT, 1);
+    if (!below(8)) /* wrapped or clamped, as stencils are */
+        return integer_operation(INT, infix((Code){"instance().x", "z->x"}, "+", simple_integer(g)),
+                                 parameter(ONE_OF("k0", "k1")));
     Code a = subscript(g, depth - 1), b = subscript(g, depth - 1);
     return below(2) ? infix(a, ONE_OF("+", "+", "-"), b) : integer_operation(INT, a, b);
 }
@@ -344,6 +347,44 @@ static void gather_loop(Generator *g)
     assignment(g);
 }
 
+static void maybe_assignment(Generator *g)
+{
+    if (!below(3))
+        assignment(g);
+}
+
+/* A counted loop that instances also leave by a test of their own. */
+static void escape_loop(Generator *g)
+{
+    const char *first = ONE_OF("0", "0", "-3", "2147483590", "(-2147483647 - 1)");
+    bool uses_memory = g->uses_memory, tests_in_condition = !below(3);
+    g->uses_memory &= below(2);
+    emit(g, "{ int u = %s & 15;\n", parameter("b"));
+    emit(g, PRINT("int i0 = %s; const int n0 = i0 + (%%s & 31); bool done = false;\n", first),
+         subscript(g, 0));
+    g->counters++;
+    Code test = below(2) ? condition(g, 0) : same(ONE_OF("u > 99", "u >= 9000", "u == 63"));
+    emit(g,
+         PRINT("for (; i0 %s n0 && !%%s; i0 += %s) {\n", ONE_OF("<", "<="), ONE_OF("1", "1", "3")),
+         tests_in_condition ? infix(test, "!=", same("0")) : same(ONE_OF("0", "0", "done")));
+    bool grows_first = below(2);
+    emit(g, "%s\n", same(grows_first ? "u += u + 1;" : ""));
+    maybe_assignment(g);
+    if (!tests_in_condition) {
+        emit(g, "if (%s) {\n", test);
+        maybe_assignment(g);
+        emit(g, "%s }\n", same(ONE_OF("break;", "break;", "break;", "done = true;", "return;")));
+    }
+    emit(g, "%s\n", same(grows_first ? "" : "u += u + 1;"));
+    g->loops++;
+    if (below(2))
+        statement(g, 1);
+    g->loops--;
+    g->counters--;
+    emit(g, "} vi ^= %s; }\n", same(ONE_OF("i0", "i0", "u", "i0 + u", "done", "1")));
+    g->uses_memory = uses_memory;
+}
+
 static void print_kernel(unsigned number)
 {
     Generator g = {text_new(&arena), text_new(&arena)};
@@ -357,6 +398,8 @@ static void print_kernel(unsigned number)
         emit(&g, "%s\n", same("int l[4] = {1, 2};"));
     if (number % TILED_EVERY == 0) {
         gather_loop(&g);
+    } else if (number % TILED_EVERY == 1) {
+        escape_loop(&g);
     } else {
         statements(&g, 3);
         statements(&g, 2);

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define BRT_DESCRIPTOR_VERSION 2
+#define BRT_DESCRIPTOR_VERSION 3
 
 enum { BRT_MAX_RANK = 4 };
 
@@ -47,6 +47,7 @@ typedef struct {
     X(START, "start") /* the part of the domain that this launch covers */                         \
     X(END, "end")                                                                                  \
     X(CHUNK, "chunk")   /* instances for a work-item, or log2 of work-items along x */             \
+    X(HOP, "hop")       /* from one work-item's chunk to the next's, modulo their number */        \
     X(ORIGIN, "origin") /* the whole domain */                                                     \
     X(COUNT, "count")                                                                              \
     X(SHAPE, "shape")   /* what inputs are resized to */                                           \
@@ -138,8 +139,9 @@ enum {
 
 typedef struct {
     brt_plan plan;
-    unsigned block[2]; /* instances computed together, along x and y */
-    unsigned flags;    /* bit set of the brt_flag values that the source tests */
+    unsigned block[2];    /* instances computed together, along x and y */
+    unsigned least_lanes; /* the floats that a register of the device must hold */
+    unsigned flags;       /* bit set of the brt_flag values that the source tests */
     size_t shared_bytes;
     const char *entry, *source;
     const brt_slot *slots;
@@ -208,7 +210,8 @@ enum {
     X(COMMUTES, 32)        /* a reduction that may combine in any order */                         \
     X(SERIAL, 64)          /* a reduction that must run from first to last */                      \
     X(TRANSPOSES, 128)     /* reads down the columns of an array */                                \
-    X(READS_POSITION, 256) /* computes with it; POSITION also counts naming it in a fault */
+    X(READS_POSITION, 256) /* computes with it; POSITION also counts naming it in a fault */       \
+    X(UNEVEN, 512)         /* some instances take much longer than others */
 
 enum {
 #define BRT_X(name, bit) BRT_TRAIT_##name = (bit),
