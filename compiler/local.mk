@@ -35,7 +35,7 @@ compiler_libcompiler_a_SOURCES = \
     compiler/front/files.c compiler/front/files.h compiler/front/locate.c compiler/front/locate.h \
     compiler/front/outline.c compiler/front/outline.h compiler/front/parse.c \
     compiler/front/parse.h compiler/front/parser_state.h compiler/front/preprocess.c \
-    compiler/front/preprocess.h compiler/front/tidy.c compiler/front/tidy.h compiler/front/token.c \
+    compiler/front/preprocess.h compiler/front/probes.c compiler/front/probes.h compiler/front/tidy.c compiler/front/tidy.h compiler/front/token.c \
     compiler/front/token.h compiler/host/calls.c compiler/host/declaration.c \
     compiler/host/descriptor.c compiler/host/dialect.c compiler/host/edit.c \
     compiler/host/expression.c compiler/host/files.c compiler/host/host.h \

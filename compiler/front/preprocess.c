@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "front/locate.h"
+#include "front/probes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,15 +33,6 @@ static bool is_for_preprocessor(const Token *hash)
            (token_is(hash + 1, "pragma") && token_is(hash + 2, "once"));
 }
 
-/* A copy has other neighbours than its file. The input's copy stands in for one that is there. */
-static const char *probe_from_copy(Arena *arena, const File *file, const Token *operand)
-{
-    const char *name = arena_string(arena, operand->text + 1, strlen(operand->text) - 2);
-    const char *beside =
-        string_printf(arena, "%s/%s", path_directory(arena, file->source.path), name);
-    return file_identity(arena, beside) ? "\"0\"" : string_printf(arena, "<%s>", name);
-}
-
 static Text copy_for_preprocessor(Arena *arena, const File *file)
 {
     Text copy = text_new(arena);
@@ -51,10 +43,11 @@ static Text copy_for_preprocessor(Arena *arena, const File *file)
             continue;
         Span line = {&file->source, hash->span.begin, directive_end(hash)->span.begin};
         if (is_for_preprocessor(hash)) {
-            for (const Token *token = hash, *end = directive_end(hash); token < end; token++)
-                if (word_in(token->text, "__has_include __has_embed ") &&
-                    token_is(token + 1, "(") && token[2].kind == TOKEN_STRING)
-                    replace(&copy, &copied, token[2].span, probe_from_copy(arena, file, token + 2));
+            for (const Token *token = hash, *end = directive_end(hash); token < end; token++) {
+                const char *name = name_to_probe(arena, hash, token);
+                if (name)
+                    replace(&copy, &copied, token[2].span, name);
+            }
         } else if (token_is(hash + 1, "include") && include++->file) {
             replace(&copy, &copied, line,
                     string_printf(arena, "#include \"%u\"", include[-1].file->number));
@@ -149,8 +142,8 @@ static void add_folder(Arena *arena, Strings *command, const char *flag, const c
 }
 
 /* No header is read from the folders. They let __has_include answer as it does on the host. */
-static Strings preprocessor_command(Arena *arena, Files files, Strings macro_flags,
-                                    Strings include_directories)
+static Strings preprocessor_command(Arena *arena, Files files, const char *probed,
+                                    Strings macro_flags, Strings include_directories)
 {
     static const char *const FIXED[] = {BRCC_PREPROCESSOR, "-undef", "-w", "-D__BRCC__=1"};
     Strings command = {0};
@@ -162,12 +155,9 @@ static Strings preprocessor_command(Arena *arena, Files files, Strings macro_fla
     bool probes_bytes = false;
     vec_each (file, files)
         probes_bytes = probes_bytes || strstr((*file)->source.text, "__has_embed");
-    vec_each (file, files) {
-        const char *folder = path_directory(arena, (*file)->source.path);
-        add_folder(arena, &command, "-iquote", folder);
-        if (probes_bytes)
-            add_folder(arena, &command, "--embed-dir=", folder);
-    }
+    add_folder(arena, &command, "-iquote", probed);
+    if (probes_bytes)
+        add_folder(arena, &command, "--embed-dir=", probed);
     vec_each (directory, include_directories)
         add_folder(arena, &command, "-I", *directory);
     vec_push(arena, command, "0");
@@ -178,6 +168,9 @@ static Strings preprocessor_command(Arena *arena, Files files, Strings macro_fla
 Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags, Strings include_directories)
 {
     Arena *arena = diag->arena;
+    const char *probed = folder_to_probe(diag, files);
+    if (!probed)
+        return (Tokens){0};
     const char *temporary = getenv("TMPDIR");
     char *folder = string_printf(arena, "%s/brcc-XXXXXX", temporary ? temporary : P_tmpdir);
     Strings paths = {0};
@@ -189,8 +182,8 @@ Tokens preprocess(Diagnostics *diag, Files files, Strings macro_flags, Strings i
 
     Tokens tokens = {0};
     if (ready) {
-        int status =
-            run_in(folder, preprocessor_command(arena, files, macro_flags, include_directories));
+        int status = run_in(
+            folder, preprocessor_command(arena, files, probed, macro_flags, include_directories));
         Text output = text_new(arena), errors = text_new(arena);
         vec_push(arena, paths, string_printf(arena, "%s/errors", folder));
         read_whole_file(vec_last(paths), &errors);

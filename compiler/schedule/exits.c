@@ -131,7 +131,8 @@ static void copy_with_free_phis(Copier *c, const Value *loop, const Value *flag)
     ir_copy_block(c, loop->blocks[1]);
     for (size_t i = 0; i < loop->phis.count; i++) {
         const Value *phi = loop->phis.items[i], *next = phi->operands[1];
-        const Value *free = flag ? chosen(next, (Assumption){flag->operands[1], IS_FALSE}, false) : next;
+        const Value *free =
+            flag ? chosen(next, (Assumption){flag->operands[1], IS_FALSE}, false) : next;
         if (exits->variance[phi->id].escapes && !step_of(free, phi)) {
             after[i] = inside[i];
             free = next;
@@ -153,7 +154,8 @@ static Value *simplify(Copier *c, const Value *old)
     /* The head runs once more after a break, and must not mind with what. */
     const Value *flag =
         ir_only_computes(old->blocks[0]) ? find_flag(old, old->operands[0], SEARCH_DEPTH) : NULL;
-    (flag && can_test_first(exits, old, flag) ? copy_with_test_first : copy_with_free_phis)(c, old, flag);
+    (flag && can_test_first(exits, old, flag) ? copy_with_test_first : copy_with_free_phis)(c, old,
+                                                                                            flag);
     return ir_integer(c->b, BOOL, true);
 }
 

@@ -151,7 +151,8 @@ static void loop_under_masks(Widener *w, const Value *loop, CarriedList list, Re
 {
     Builder *b = w->b;
     Variable **active = NEW_ARRAY(b->arena, Variable *, region.end.x);
-    Value **masks = NEW_ARRAY(b->arena, Value *, region.end.x), *shared = truth(w, true), *any = truth(w, false);
+    Value **masks = NEW_ARRAY(b->arena, Value *, region.end.x), *shared = truth(w, true),
+          *any = truth(w, false);
     Value *first = region.mask ? region.mask : ir_constant(b, BOOL, w->tile.lanes, (Number){true});
     for (unsigned x = region.first.x; x < region.end.x; x++)
         active[x] = ir_variable(b, "active", first);

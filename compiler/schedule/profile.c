@@ -7,7 +7,8 @@ static bool is_slow(const Value *value)
 {
     if (ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM))
         return is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT;
-    return ir_is_approximate(value) || (value->opcode == IR_MATH && string_equal(value->name, "sqrt"));
+    return ir_is_approximate(value) ||
+           (value->opcode == IR_MATH && string_equal(value->name, "sqrt"));
 }
 
 static void profile_value(void *context, Value *value)
@@ -19,7 +20,8 @@ static void profile_value(void *context, Value *value)
     p->carried += value->owner && value->owner->opcode == IR_LOOP && variance.irregular;
     p->diverges |= value->opcode == IR_LOOP && varies_along_x(variance);
     p->is_uneven |= ir_is_control(value) && (varies_along_x(variance) || variance.along_y) &&
-                    (value->opcode == IR_LOOP || ir_count(value->blocks[0], IR_LOOP) || ir_count(value->blocks[1], IR_LOOP));
+                    (value->opcode == IR_LOOP || ir_count(value->blocks[0], IR_LOOP) ||
+                     ir_count(value->blocks[1], IR_LOOP));
     p->has_slow_step |= variance.irregular && is_slow(value);
     if (!value->site || !value->memory || !varies_along_x(variance) ||
         is_local_array(value->memory))

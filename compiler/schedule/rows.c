@@ -38,7 +38,8 @@ static void add_gpu_column(Arena *arena, Kernel *kernel, Instance instance, Prof
     if (profile.size > LIGHT || profile.has_varying_access || !kernel->position_bits[1])
         return;
     add_cover(arena, kernel, BRT_PLAN_WIDE, &(Cover){column, {0}, instance, {ONE_INSTANCE}});
-    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, one after another", column.height);
+    kernel_remark(arena, kernel, "GPU: %u instances to a work-item, one after another",
+                  column.height);
 }
 
 void add_gpu_rows(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
@@ -97,8 +98,10 @@ static Tile lanes_for(const Kernel *kernel, const Routine *routine, Profile prof
     return tile;
 }
 
-/* A vector takes two registers of AVX2, but one of AVX-512, which then has room for twice the tile. */
-static void add_wide_registers(Arena *arena, Kernel *kernel, Instance instance, Profile profile, Tile tile)
+/* A vector takes two registers of AVX2, but one of AVX-512, which then has room for twice the tile.
+ */
+static void add_wide_registers(Arena *arena, Kernel *kernel, Instance instance, Profile profile,
+                               Tile tile)
 {
     bool waits = kernel->traits & BRT_TRAIT_LOOPS || profile.has_slow_step;
     tile.width *= 2;

@@ -11,7 +11,8 @@ static bool may_pin(void)
 {
     cpu_set_t allowed;
     return !getenv(SWITCH) && !getenv("POCL_MAX_PTHREAD_COUNT") &&
-           !getenv("POCL_CPU_MAX_CU_COUNT") && sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+           !getenv("POCL_CPU_MAX_CU_COUNT") &&
+           sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
            CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF);
 }
 
