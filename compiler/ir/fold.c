@@ -117,6 +117,32 @@ static bool holds_every(Scalar wide, Scalar narrow)
            (is_float(wide) || is_signed(wide) || !is_signed(narrow));
 }
 
+/* A 64-bit value as the uint that it was, or NULL. */
+static Value *as_narrow(Builder *b, Value *wide)
+{
+    const Value *scalar = wide->opcode == IR_PACK && wide->count == 1 ? wide->operands[0] : wide;
+    if (is_constant(scalar))
+        return (uint64_t)scalar->number.integer <= UINT32_MAX ? ir_convert(b, UINT, wide) : NULL;
+    return scalar->opcode == IR_CONVERT && scalar->operands[0]->type == UINT ? scalar->operands[0]
+                                                                             : NULL;
+}
+
+/* Either half of the long product of two uints. Widening lanes and narrowing them again costs more
+   than multiplying. */
+static Value *fold_half_product(Builder *b, const Value *wide)
+{
+    bool is_high = ir_is_binary(wide, OP_SHR) && ir_is_integer(wide->operands[1], 32);
+    const Value *product = is_high ? wide->operands[0] : wide;
+    if (!ir_is_binary(product, OP_MUL))
+        return NULL;
+    Value *left = as_narrow(b, product->operands[0]), *right = as_narrow(b, product->operands[1]);
+    if (!left || !right)
+        return NULL;
+    left = ir_splat(b, left, wide->lanes);
+    return is_high ? ir_math(b, "mul_hi", IR_OPERANDS(left, right))
+                   : ir_binary(b, OP_MUL, left, right);
+}
+
 static Value *fold_convert(Builder *b, const Value *v)
 {
     Value *inner = v->operands[0];
@@ -125,7 +151,8 @@ static Value *fold_convert(Builder *b, const Value *v)
     if (is_constant(inner))
         return constant_like(b, v, number_convert(inner->number, inner->type, v->type));
     if (inner->opcode != IR_CONVERT)
-        return NULL;
+        return v->lanes > 1 && v->type == UINT && inner->type == ULONG ? fold_half_product(b, inner)
+                                                                       : NULL;
     Value *source = inner->operands[0];
     /* A position that goes back to an integer never has to fit in a float. */
     if (inner->exact && inner->type == FLOAT && (v->type == INT || v->type == LONG))

@@ -372,8 +372,10 @@ static void print_leaf(Printer *p, const Value *value)
 
 const char *math_name(const Printer *p, const Value *value)
 {
-    bool is_ours = value->type == FLOAT && value->lanes >= BRT_CPU_LANES / 2 &&
-                   word_in(value->name, "exp log pow sin cos rsqrt ");
+    const char *ours = value->type == FLOAT  ? "exp log pow sin cos rsqrt "
+                       : value->type == UINT ? "mul_hi "
+                                             : "";
+    bool is_ours = value->lanes >= BRT_CPU_LANES / 2 && word_in(value->name, ours);
     return is_ours ? string_printf(p->arena, "brt_%s%u", value->name, value->lanes) : value->name;
 }
 

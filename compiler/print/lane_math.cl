@@ -18,6 +18,13 @@
 #endif
 #define BRT_REMAINDER(T, n, a, b) ((a) - BRT_QUOTIENT(T, n, a, b) * (b))
 
+/* Even and odd lanes are multiplied where they lie. */
+BRT_INLINE uint16 brt_mul_hi16(uint16 a, uint16 b)
+{
+    const ulong8 left = as_ulong8(a), right = as_ulong8(b), low = 0xffffffff;
+    return as_uint16((left & low) * (right & low) >> 32 | ((left >> 32) * (right >> 32) & ~low));
+}
+
 #define BRT_LN2_HIGH 0.693145751953125f
 #define BRT_LN2_LOW 1.42860682e-6f
 #define BRT_ROUNDER 0x1.8p23f /* adding it leaves a whole number in the low bits */
@@ -127,6 +134,7 @@ BRT_INLINE float16 brt_rsqrt16(float16 x)
 /* For 8 lanes. */
 #define BRT_HALF(f, x) f((x).s0123456701234567).lo
 #define BRT_HALF2(f, x, y) f((x).s0123456701234567, (y).s0123456701234567).lo
+#define brt_mul_hi8(x, y) BRT_HALF2(brt_mul_hi16, x, y)
 #define brt_exp8(x) BRT_HALF(brt_exp16, x)
 #define brt_log8(x) BRT_HALF(brt_log16, x)
 #define brt_pow8(x, y) BRT_HALF2(brt_pow16, x, y)

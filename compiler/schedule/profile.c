@@ -23,6 +23,9 @@ static void profile_value(void *context, Value *value)
                     (value->opcode == IR_LOOP || ir_count(value->blocks[0], IR_LOOP) ||
                      ir_count(value->blocks[1], IR_LOOP));
     p->has_slow_step |= variance.irregular && is_slow(value);
+    if (value->opcode == IR_LOOP)
+        vec_each (step, value->blocks[1]->values)
+            p->has_slow_rounds |= p->variance[(*step)->id].irregular && is_slow(*step);
     if (!value->site || !value->memory || !varies_along_x(variance) ||
         is_local_array(value->memory))
         return;

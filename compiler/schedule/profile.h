@@ -14,9 +14,10 @@ typedef struct {
     unsigned scattered_count;
     const Site *scattered; /* an access whose lanes are not side by side */
     bool has_varying_access, transposes;
-    bool diverges;      /* neighbours along x leave a loop at different times */
-    bool is_uneven;     /* whether or how long a loop runs depends on the instance */
-    bool has_slow_step; /* a division or a math function that each instance waits for */
+    bool diverges;        /* neighbours along x leave a loop at different times */
+    bool is_uneven;       /* whether or how long a loop runs depends on the instance */
+    bool has_slow_step;   /* a division or a math function that each instance waits for */
+    bool has_slow_rounds; /* one of those in a loop */
 } Profile;
 
 Profile profile_of(const Instance *instance);

@@ -92,7 +92,7 @@ static Tile lanes_for(const Kernel *kernel, const Routine *routine, Profile prof
     if (!can_widen(routine, pair))
         return tile;
     if (profile.diverges)
-        return profile.has_slow_step && profile.size <= LIGHT / 3 ? pair : tile;
+        return profile.has_slow_rounds && profile.size <= LIGHT / 3 ? pair : tile;
     if (profile.carried <= 2)
         tile.width = 4 * BRT_CPU_LANES / profile.carried;
     return tile;

@@ -184,6 +184,11 @@ static Code expression(Generator *g, Type type, unsigned depth)
     if (choice <= 3 && g->uses_memory && (type == INT || type == FLOAT))
         return gather(g, type);
     Code a = expression(g, type, depth - 1), b = expression(g, type, depth - 1);
+    if (type == UINT && choice > 7) {
+        Code wide = infix((Code){PRINT("(ulong)%s", a.brook), PRINT("(uint64_t)%s", a.c)}, "*", b);
+        wide = infix(wide, ">>", same(ONE_OF("0", "32")));
+        return (Code){PRINT("(uint)%s", wide.brook), PRINT("(unsigned)%s", wide.c)};
+    }
     if (choice > 4)
         return type == FLOAT ? float_operation(a, b) : integer_operation(type, a, b);
     Code test = condition(g, depth - 1);
