@@ -5,7 +5,8 @@ BR_TESTS = \
     tests/diagnostics/sizes.br tests/diagnostics/syntax.br tests/diagnostics/types.br \
     tests/host/old_style.br tests/host/streams.br tests/host/transfers.br \
     tests/language/atomics.br tests/language/bins.br tests/language/bits.br \
-    tests/language/builtins.br tests/language/control.br tests/language/gathers.br \
+    tests/language/builtins.br tests/language/control.br tests/language/exits.br \
+    tests/language/gathers.br \
     tests/language/initializers.br tests/language/integers.br tests/language/maps.br tests/language/operators.br \
     tests/language/ordinary.br tests/language/reductions.br tests/language/safety.br \
     tests/language/scans.br tests/language/scatters.br tests/language/selections.br \

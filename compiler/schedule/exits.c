@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Variance *variance;
     Truth *settled; /* by id */
+    bool makes_twins;
 } Exits;
 
 static Truth opposite(Truth truth)
@@ -117,8 +118,7 @@ static void copy_with_test_first(Copier *c, const Value *loop, const Value *flag
     ir_get_phis(c, loop, variables);
 }
 
-/* Only what is seen after the loop needs to stop at a break. A counter that is gets a twin for
-   that, so that inside the loop all instances still agree on it. */
+/* Only what is seen after the loop needs to stop at a break. */
 static void copy_with_free_phis(Copier *c, const Value *loop, const Value *flag)
 {
     const Exits *exits = c->context;
@@ -133,7 +133,7 @@ static void copy_with_free_phis(Copier *c, const Value *loop, const Value *flag)
         const Value *phi = loop->phis.items[i], *next = phi->operands[1];
         const Value *free =
             flag ? chosen(next, (Assumption){flag->operands[1], IS_FALSE}, false) : next;
-        if (exits->variance[phi->id].escapes && !step_of(free, phi)) {
+        if (exits->variance[phi->id].escapes && !(exits->makes_twins && step_of(free, phi))) {
             after[i] = inside[i];
             free = next;
         }
@@ -159,14 +159,19 @@ static Value *simplify(Copier *c, const Value *old)
     return ir_integer(c->b, BOOL, true);
 }
 
-static Routine *simplify_once(Arena *arena, const Routine *routine)
+static Routine *copy_simplified(Arena *arena, const Routine *routine, bool makes_twins)
 {
-    Exits exits = {analyse_variance(arena, routine), NEW_ARRAY(arena, Truth, routine->value_count)};
+    Exits exits = {analyse_variance(arena, routine), NEW_ARRAY(arena, Truth, routine->value_count),
+                   makes_twins};
     return ir_copy(arena, routine, simplify, &exits);
 }
 
-/* Moving a test can reveal a counter. */
 Routine *simplify_exits(Arena *arena, const Routine *routine)
 {
-    return simplify_once(arena, simplify_once(arena, routine));
+    return copy_simplified(arena, routine, false);
+}
+
+Routine *share_counters(Arena *arena, const Routine *routine)
+{
+    return copy_simplified(arena, routine, true);
 }

@@ -4,8 +4,12 @@
 
 #include "ir/ir.h"
 
-/* Lowering keeps each variable as it was after a break, and a counter's last value after a loop.
-   This takes both out of the rounds that go on. */
+/* Lowering keeps each variable as it was after a break. This takes that out of the rounds that go
+   on, and moves the break's test into the loop's condition where it can. */
 Routine *simplify_exits(Arena *arena, const Routine *routine);
+
+/* Also gives a counter that is read after its loop a twin for that, so that inside the loop all
+   lanes still agree on it. */
+Routine *share_counters(Arena *arena, const Routine *routine);
 
 #endif

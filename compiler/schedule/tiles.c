@@ -182,12 +182,14 @@ void add_tuned_schedules(Arena *arena, Kernel *kernel, const Routine *routine)
 {
     Instance instance = instance_of(arena, routine, false);
     Profile profile = profile_of(&instance);
-    if (profile.diverges) {
+    if (profile.diverges)
         instance = instance_of(arena, simplify_exits(arena, routine), false);
+    add_gpu_rows(arena, kernel, instance, profile);
+    if (profile.diverges) {
+        instance = instance_of(arena, share_counters(arena, instance.routine), false);
         profile = profile_of(&instance);
     }
     kernel->traits |= profile.is_uneven ? BRT_TRAIT_UNEVEN : 0;
-    add_gpu_rows(arena, kernel, instance, profile);
     add_cpu_rows(arena, kernel, instance, profile);
     bool is_stencil = profile.has_varying_access && add_stencil(arena, kernel, instance);
     if (!is_stencil && kernel->traits & BRT_TRAIT_LOOPS && kernel->sites.count)
