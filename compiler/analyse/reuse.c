@@ -24,6 +24,7 @@ static void consider(void *context, Value *value)
     const Value *counter = s->found->counter.phi;
     Variance variance = s->variance[value->id];
     s->has_effect |= ir_has_effect(value) && value->opcode != IR_PREMISE;
+    s->found->work += varies_along_x(variance) && variance.along_y;
     if (!is_gather(value) || varies_along_x(variance) == variance.along_y ||
         value->memory->element->width > MOST_FIELDS)
         return;

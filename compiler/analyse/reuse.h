@@ -18,6 +18,7 @@ typedef struct {
     Counter counter;
     VEC(SharedLoad) loads; /* along both axes */
     unsigned carried;      /* 32-bit words that each instance keeps from round to round */
+    unsigned work;         /* values in a round that differ along both axes */
     const char *obstacle;  /* why there is none, in a kernel that has loops and gathers */
 } GatherLoop;
 

@@ -22,7 +22,7 @@ static void profile_value(void *context, Value *value)
     p->is_uneven |= ir_is_control(value) && (varies_along_x(variance) || variance.along_y) &&
                     (value->opcode == IR_LOOP || ir_count(value->blocks[0], IR_LOOP) ||
                      ir_count(value->blocks[1], IR_LOOP));
-    p->has_slow_step |= variance.irregular && is_slow(value);
+    p->slow_steps += variance.irregular && is_slow(value);
     if (value->opcode == IR_LOOP)
         vec_each (step, value->blocks[1]->values)
             p->has_slow_rounds |= p->variance[(*step)->id].irregular && is_slow(*step);

@@ -11,13 +11,13 @@ typedef struct {
     unsigned size;
     unsigned carried;    /* varying phis of loops */
     unsigned neighbours; /* loads at fixed offsets from the position */
+    unsigned slow_steps; /* divisions and math functions that each instance waits for */
     unsigned scattered_count;
     const Site *scattered; /* an access whose lanes are not side by side */
     bool has_varying_access, transposes;
     bool diverges;        /* neighbours along x leave a loop at different times */
     bool is_uneven;       /* whether or how long a loop runs depends on the instance */
-    bool has_slow_step;   /* a division or a math function that each instance waits for */
-    bool has_slow_rounds; /* one of those in a loop */
+    bool has_slow_rounds; /* a loop has a slow step */
 } Profile;
 
 Profile profile_of(const Instance *instance);

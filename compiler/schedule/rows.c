@@ -103,7 +103,7 @@ static Tile lanes_for(const Kernel *kernel, const Routine *routine, Profile prof
 static void add_wide_registers(Arena *arena, Kernel *kernel, Instance instance, Profile profile,
                                Tile tile)
 {
-    bool waits = kernel->traits & BRT_TRAIT_LOOPS || profile.has_slow_step;
+    bool waits = kernel->traits & BRT_TRAIT_LOOPS || profile.slow_steps;
     tile.width *= 2;
     if (!waits || tile.lanes != BRT_CPU_LANES || tile.width > 4 * tile.lanes || profile.scattered ||
         profile.size > 2 * LIGHT || !can_widen(instance.routine, tile))

@@ -8,7 +8,8 @@ enum {
     CHUNK = BRT_STAGED_CHUNK,
     MEMBERS = BRT_STAGED_COLUMNS * BRT_STAGED_ROWS,
     LOCAL_BYTES = 40 << 10,
-    MOST_UNROLLED = 512, /* copies of the loop's body; the driver's build takes longer with each */
+    MOST_UNROLLED = 640, /* values; the driver's build takes longer with each */
+    BLOCK_WORK = 512,    /* rounds times instances, from one barrier to the next */
     MOST_BLOCK = 16,
 };
 
@@ -147,6 +148,15 @@ static Value **load_staged(Widener *w, const Value *load, Copy copy)
     return fields;
 }
 
+/* The heavier the body, the less unrolling gains. */
+static unsigned rounds_to_unroll(const Stages *s)
+{
+    int64_t rounds = s->block;
+    while (rounds > 1 && rounds * s->side * s->side * s->loop.found.work > MOST_UNROLLED)
+        rounds /= 2;
+    return (unsigned)rounds;
+}
+
 static void widen_staged_loop(Widener *w, Region region)
 {
     Builder *b = w->b;
@@ -163,7 +173,7 @@ static void widen_staged_loop(Widener *w, Region region)
     Parcels next =
         fetch_block(b, s, ir_binary(b, OP_MIN, ir_offset(b, blocks.counter, s->block), last));
     s->first_row = ir_get(b, row);
-    widen_rounds(w, &s->loop, carried, region, number(b, s->block), (unsigned)s->block);
+    widen_rounds(w, &s->loop, carried, region, number(b, s->block), rounds_to_unroll(s));
     ir_set(b, row, ir_binary(b, OP_XOR, s->first_row, number(b, s->block)));
     deliver(b, s, next, ir_get(b, row));
     Value *done = ir_end_for(b, blocks);
@@ -207,7 +217,7 @@ Routine *grid_of_stages(Arena *arena, const Routine *routine, Tile tile)
     Builder builder = ir_begin(arena), *b = &builder;
     Stages s = {.side = tile.width, .block = MOST_BLOCK};
     begin_shared_loop(b, routine, &s.loop);
-    while (s.block * s.side * s.side > MOST_UNROLLED || staged_bytes(&s) > LOCAL_BYTES)
+    while (s.block * s.side * s.side > BLOCK_WORK || staged_bytes(&s) > LOCAL_BYTES)
         s.block /= 2;
     if (s.block * extent_of(&s, 1) < (int64_t)CHUNK * MEMBERS)
         return NULL;

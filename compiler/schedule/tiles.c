@@ -91,12 +91,13 @@ static void mark_chunked(void *context, Value *value)
 
 static bool add_stencil(Arena *arena, Kernel *kernel, Instance rolled)
 {
+    enum { MOST_SLOW_STEPS = 4 }; /* more hide the loads, and their copies are slow to build */
     Instance unrolled = instance_of(arena, unroll_short_loops(arena, rolled.routine), false);
     Profile profile = profile_of(&unrolled);
     const Tile gpu = {4, 4, 1}, row = {BRT_CPU_LANES, 1, BRT_CPU_LANES},
                cpu = {BRT_CPU_LANES, profile.transposes ? 16 : 2, BRT_CPU_LANES};
     if ((profile.neighbours < 2 && !profile.transposes) || profile.diverges ||
-        !is_affordable(unrolled.routine, gpu))
+        profile.slow_steps > MOST_SLOW_STEPS || !is_affordable(unrolled.routine, gpu))
         return false;
     unrolled.load = load_neighbour;
     ir_walk(unrolled.routine, mark_chunked, kernel);
