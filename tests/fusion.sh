@@ -24,17 +24,16 @@ saves() {
 }
 
 for schedule in ${SCHEDULES-cpu gpu}; do
-    export BRT_SCHEDULE=$schedule
     for seed in ${SEEDS-1}; do
-        BRT_FUSE=never ./sequences "$seed" "${STEPS-24}" >apart
-        BRT_FUSE=always BRT_LOG_LEVEL=1 ./sequences "$seed" "${STEPS-24}" >fused 2>log
-        diff apart fused || fail "seed $seed with BRT_SCHEDULE=$schedule"
+        on_schedule "$schedule" env BRT_FUSE=never ./sequences "$seed" "${STEPS-24}" >apart
+        on_schedule "$schedule" env BRT_FUSE=always BRT_LOG_LEVEL=1 \
+            ./sequences "$seed" "${STEPS-24}" >fused 2>log
+        diff apart fused || fail "seed $seed on $schedule"
         ! grep -A20 'stays unfused' log || fail "a chain did not build"
         grep -q ' + .* over ' log || fail "nothing was fused"
     done
 done
 
-unset BRT_SCHEDULE
 saves || saves || saves || saves || { cat profile; fail "other work than expected"; }
 grep -q '^{"ph":"X","name":"5 saxpy",.*"dur":[1-9]' trace.json || fail "no timeline"
 test "$(tail -n 1 trace.json)" = "]" || fail "the timeline is cut short"

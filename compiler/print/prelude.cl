@@ -31,6 +31,9 @@
 
 #define BRT_INLINE static inline __attribute__((always_inline))
 
+/* Marks a CPU's kernels. Without it Intel's compiler widens them again, and may crash. */
+#define BRT_IN_LANES __attribute__((vec_type_hint(float16)))
+
 /* Vectors of n scalars, at any scalar's address or at a multiple of their size. */
 #if BRT_CPU_HAS(__builtin_nontemporal_store)
 #define BRT_LOOSE(T, n) struct __attribute__((packed, may_alias)) { T##n vector; }

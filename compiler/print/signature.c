@@ -193,6 +193,9 @@ static void print_head(Printer *p, const Schedule *schedule)
     if (schedule->plan == BRT_PLAN_STAGED)
         text_printf(p->out, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n",
                     BRT_STAGED_COLUMNS * BRT_STAGED_ROWS);
+    if (schedule->plan == BRT_PLAN_LANES || schedule->plan == BRT_PLAN_PANELS ||
+        schedule->plan == BRT_PLAN_LANE_ROWS || schedule->plan == BRT_PLAN_THREAD_BINS)
+        text_add(p->out, "BRT_IN_LANES\n");
     text_printf(p->out, "%s void %s(", p->is_piece ? "BRT_INLINE" : "kernel", entry);
     if (p->sizes.length)
         text_printf(p->out, "const struct %s n%s", entry, p->arguments.length ? "," : "");
