@@ -8,7 +8,7 @@ typedef uint16 brt_bytes64;
 
 #define BRT_GET(n, tile, stream, i) ((brt_bytes##n *)(tile))[i] = ((const global brt_bytes##n *)(stream))[i];
 #define BRT_PUT(n, tile, stream, i) ((global brt_bytes##n *)(stream))[i] = ((brt_bytes##n *)(tile))[i];
-#define BRT_PUT_PAST_CACHE(n, tile, stream, i) BRT_STORE_STREAM(uint, 16, (stream) + n * i, ((uint16 *)(tile))[i]);
+#define BRT_PUT_PAST_CACHE(n, tile, stream, i) BRT_STORE_STREAM(uint, 16, (global uint *)((stream) + n * i), ((uint16 *)(tile))[i]);
 #define BRT_CLEAR(n, tile, stream, i) ((brt_bytes##n *)(tile))[i] = 0;
 
 #ifdef BRT_SPAN
