@@ -105,24 +105,44 @@ static Test test_of(Widener *w, const Value *loop, Copy copy)
     enum { DEPTH = 4 };
     Test test = {truth(w, true), truth(w, true)};
     add_test(w, &test, loop->operands[0], copy, DEPTH);
-    test.shared = agreed_condition(w, loop, test.shared);
     return test;
 }
 
-/* Runs the rounds that all lanes take. */
-static void loop_in_step(Widener *w, const Value *loop, CarriedList list, Region region)
+/* The bound that a counter meets first, of all the lanes'. */
+static Value *nearest_bound(Widener *w, Counter counter, Region region)
 {
     Builder *b = w->b;
-    Region copies = distinct_copies(w, loop->operands[0], region);
-    Value *shared = truth(w, true), *all = truth(w, true);
+    Operator nearer = counter.step > 0 ? OP_MIN : OP_MAX;
+    Value *bounds = widened(w, counter.bound, region.first);
+    region_each (copy, region)
+        bounds = ir_binary(b, nearer, bounds, widened(w, counter.bound, copy));
+    Value *bound = ir_lane(b, bounds, first_lane(w));
+    for (unsigned lane = 1; lane < w->tile.lanes; lane++)
+        bound = ir_binary(b, nearer, bound, ir_lane(b, bounds, ir_integer(b, INT, lane)));
+    return bound;
+}
+
+/* Runs the rounds that all lanes take. Unless they all take the same, it needs a shared counter. */
+static void loop_in_step(Widener *w, const Value *loop, CarriedList list, Region region,
+                         const Counter *counter)
+{
+    Builder *b = w->b;
+    Value *bound = NULL;
+    if (counter) {
+        /* The head may be what computes the bound. */
+        read_carried(w, list);
+        widen_block(w, loop->blocks[0], region);
+        bound = nearest_bound(w, *counter, region);
+    }
     begin_loop(w, loop, list);
     widen_block(w, loop->blocks[0], region);
-    region_each (copy, copies) {
-        Test test = test_of(w, loop, copy);
-        shared = test.shared;
-        all = ir_binary(b, OP_AND, all, test.own);
+    if (counter) {
+        Value *sides[] = {widened(w, counter->phi, region.first), bound};
+        ir_while(
+            b, ir_binary(b, counter->test->op, sides[counter->step < 0], sides[counter->step > 0]));
+    } else {
+        ir_while(b, agreed_condition(w, loop, widened(w, loop->operands[0], region.first)));
     }
-    ir_while(b, ir_binary(b, OP_AND, shared, ir_all(b, all)));
     widen_block(w, loop->blocks[1], region);
     write_carried(w, list, 1, NULL);
     ir_end_loop(b);
@@ -176,20 +196,23 @@ static void loop_under_masks(Widener *w, const Value *loop, CarriedList list, Re
 }
 
 /* Lanes that count to different bounds mostly take the same rounds, which then need no masks. */
-static bool starts_in_step(const Value *loop, Region region)
+static bool starts_in_step(const Widener *w, const Value *loop, Counter counter, Region region)
 {
-    return !region.mask && plain_counter(loop).bound && !ir_count(loop->blocks[1], IR_LOOP) &&
-           ir_is_pure(loop->blocks[0]);
+    return !region.mask && counter.bound && !varies_along_x(variance_of(w, counter.phi)) &&
+           !ir_count(loop->blocks[1], IR_LOOP) && ir_is_pure(loop->blocks[0]);
 }
 
 static void widen_loop(Widener *w, const Value *loop, Region region)
 {
     CarriedList list = carry_phis(w, loop, region);
-    bool diverges = lanes_of(w, loop->operands[0]) > 1;
-    if (!diverges || starts_in_step(loop, region))
-        loop_in_step(w, loop, list, region);
-    if (diverges)
+    if (lanes_of(w, loop->operands[0]) == 1) {
+        loop_in_step(w, loop, list, region, NULL);
+    } else {
+        Counter counter = plain_counter(loop);
+        if (starts_in_step(w, loop, counter, region))
+            loop_in_step(w, loop, list, region, &counter);
         loop_under_masks(w, loop, list, region);
+    }
     read_carried(w, list);
 }
 
