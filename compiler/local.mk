@@ -35,11 +35,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/front/files.c compiler/front/files.h compiler/front/locate.c compiler/front/locate.h \
     compiler/front/outline.c compiler/front/outline.h compiler/front/parse.c \
     compiler/front/parse.h compiler/front/parser_state.h compiler/front/preprocess.c \
-    compiler/front/preprocess.h compiler/front/probes.c compiler/front/probes.h compiler/front/tidy.c compiler/front/tidy.h compiler/front/token.c \
-    compiler/front/token.h compiler/host/calls.c compiler/host/declaration.c \
-    compiler/host/descriptor.c compiler/host/dialect.c compiler/host/edit.c \
-    compiler/host/expression.c compiler/host/files.c compiler/host/host.h \
-    compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
+    compiler/front/preprocess.h compiler/front/probes.c compiler/front/probes.h \
+    compiler/front/tidy.c compiler/front/tidy.h compiler/front/token.c compiler/front/token.h \
+    compiler/host/calls.c compiler/host/declaration.c compiler/host/descriptor.c \
+    compiler/host/dialect.c compiler/host/edit.c compiler/host/expression.c compiler/host/files.c \
+    compiler/host/host.h compiler/host/interface.c compiler/host/interface.h compiler/host/libc.c \
     compiler/host/rewrite.c compiler/host/rewriter.h compiler/host/scope.c compiler/ir/builder.c \
     compiler/ir/builder.h compiler/ir/control.c compiler/ir/copy.c compiler/ir/fold.c \
     compiler/ir/ir.c compiler/ir/ir.h compiler/ir/kernel.c compiler/ir/kernel.h \
@@ -52,17 +52,19 @@ compiler_libcompiler_a_SOURCES = \
     compiler/print/stop.c compiler/schedule/access.c compiler/schedule/access.h \
     compiler/schedule/apply.c compiler/schedule/arrays.c compiler/schedule/bins.c \
     compiler/schedule/bins.h compiler/schedule/cells.c compiler/schedule/cells.h \
-    compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/grid.c \
+    compiler/schedule/combine.c compiler/schedule/combine.h compiler/schedule/exits.c \
+    compiler/schedule/exits.h compiler/schedule/flow.c compiler/schedule/grid.c \
     compiler/schedule/grid.h compiler/schedule/groups.c compiler/schedule/loads.c \
     compiler/schedule/memory.c compiler/schedule/memory.h compiler/schedule/multiples.c \
     compiler/schedule/multiples.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
-    compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/reduce.c \
-    compiler/schedule/reduce.h compiler/schedule/scan.c compiler/schedule/scan.h \
+    compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/profile.c \
+    compiler/schedule/profile.h compiler/schedule/reduce.c compiler/schedule/reduce.h \
+    compiler/schedule/rounds.c compiler/schedule/rounds.h compiler/schedule/rows.c \
+    compiler/schedule/rows.h compiler/schedule/scan.c compiler/schedule/scan.h \
     compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
     compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
     compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c \
     compiler/schedule/walks.h compiler/schedule/widen.c compiler/schedule/widen.h \
-    compiler/schedule/widener.h compiler/schedule/flow.c compiler/schedule/exits.c \
-    compiler/schedule/exits.h compiler/schedule/rounds.c compiler/schedule/rounds.h compiler/schedule/rows.c compiler/schedule/rows.h compiler/schedule/profile.c compiler/schedule/profile.h
+    compiler/schedule/widener.h
 
 EXTRA_DIST += compiler/print/lane_math.cl compiler/print/prelude.cl

@@ -98,8 +98,7 @@ static Tile lanes_for(const Kernel *kernel, const Routine *routine, Profile prof
     return tile;
 }
 
-/* A vector takes two registers of AVX2, but one of AVX-512, which then has room for twice the tile.
- */
+/* A vector takes two registers of AVX2 but one of AVX-512, which has room for twice the tile. */
 static void add_wide_registers(Arena *arena, Kernel *kernel, Instance instance, Profile profile,
                                Tile tile)
 {
