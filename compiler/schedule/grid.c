@@ -141,11 +141,11 @@ Routine *grid_of_tiles(Arena *arena, const Cover *cover)
     return ir_finish(b);
 }
 
-void find_chunk(Builder *b, brt_slot_kind size, Value *start[2], Value *end[2])
+void find_chunk(Builder *b, brt_slot_kind size, bool hops, Value *start[2], Value *end[2])
 {
     for (unsigned d = 0; d < 2; d++) {
         Value *chunk = geometry(b, size, d), *group = work_item(b, "get_group_id", d);
-        if (size == BRT_SLOT_CHUNK)
+        if (hops)
             group = ir_exact(b, OP_REM, ir_exact(b, OP_MUL, group, geometry(b, BRT_SLOT_HOP, d)),
                              work_item(b, "get_num_groups", d));
         start[d] = named(add_scaled(b, geometry(b, BRT_SLOT_START, d), group, chunk), "first");
@@ -160,7 +160,7 @@ void cover_chunk(Builder *b, const Cover *cover, Seat seat, brt_slot_kind size)
     Value *position[MAX_RANK], *end[2], *one = ir_integer(b, LONG, 1);
     Value *width = ir_integer(b, LONG, cover->tile.width),
           *height = ir_integer(b, LONG, cover->tile.height);
-    find_chunk(b, size, position, end);
+    find_chunk(b, size, cover->hops, position, end);
     find_plane(b, 1, position);
     CountedLoop rows = ir_for(b, "y", add_scaled(b, position[1], seat.row, height), end[1], one,
                               ir_exact(b, OP_MUL, seat.rows, height));
@@ -181,7 +181,7 @@ Routine *grid_of_chunks(Arena *arena, const Cover *cover)
         return ir_finish(b);
     }
     Value *position[MAX_RANK], *end[2];
-    find_chunk(b, BRT_SLOT_CHUNK, position, end);
+    find_chunk(b, BRT_SLOT_CHUNK, cover->hops, position, end);
     find_plane(b, 1, position);
     cover_rows(b, &cover->rest, cover->rest_tiles, position, end);
     return ir_finish(b);

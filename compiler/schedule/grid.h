@@ -11,6 +11,7 @@ typedef struct {
     Instance whole;     /* without a routine, it is all `rest` */
     Instance rest;      /* for what whole tiles leave, */
     Tile rest_tiles[3]; /* with these one after another, down to one instance */
+    bool hops;          /* from chunk to chunk by BRT_SLOT_HOP, to even out the load */
 } Cover;
 
 /* One tile for each work-item. */
@@ -39,7 +40,7 @@ Seat lone_seat(Builder *b);
 void find_plane(Builder *b, unsigned depth, Value *position[MAX_RANK]);
 
 /* The group's chunk, whose extents are in the slots of that kind. */
-void find_chunk(Builder *b, brt_slot_kind size, Value *start[2], Value *end[2]);
+void find_chunk(Builder *b, brt_slot_kind size, bool hops, Value *start[2], Value *end[2]);
 void cover_chunk(Builder *b, const Cover *cover, Seat seat, brt_slot_kind size);
 
 /* Splits a row-major number into a position within `extents`. */

@@ -142,7 +142,7 @@ Routine *grid_of_panels(Arena *arena, const Routine *routine, Tile tile)
     instance->widen_loop = widen_block_of_rounds;
 
     Value *origin[MAX_RANK], *start[2], *end[2];
-    find_chunk(b, BRT_SLOT_CHUNK, start, end);
+    find_chunk(b, BRT_SLOT_CHUNK, false, start, end);
     find_plane(b, 1, origin);
     CountedLoop strips =
         ir_for(b, "x", start[0], end[0], ir_integer(b, LONG, 1), ir_integer(b, LONG, tile.width));

@@ -27,7 +27,7 @@ void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover)
 
 void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance, Tile tile)
 {
-    Cover cover = {tile, instance, instance, {ONE_INSTANCE}};
+    Cover cover = {tile, instance, instance, {ONE_INSTANCE}, kernel->traits & BRT_TRAIT_UNEVEN};
     Tile *rest = cover.rest_tiles;
     if (tile.lanes > 1)
         *rest++ = tile;
