@@ -59,12 +59,11 @@ compiler_libcompiler_a_SOURCES = \
     compiler/schedule/multiples.h compiler/schedule/neighbours.c compiler/schedule/panels.c \
     compiler/schedule/pieces.c compiler/schedule/pieces.h compiler/schedule/profile.c \
     compiler/schedule/profile.h compiler/schedule/reduce.c compiler/schedule/reduce.h \
-    compiler/schedule/rounds.c compiler/schedule/rounds.h compiler/schedule/rows.c \
-    compiler/schedule/rows.h compiler/schedule/scan.c compiler/schedule/scan.h \
-    compiler/schedule/schedule.c compiler/schedule/schedule.h compiler/schedule/shared_loop.c \
-    compiler/schedule/shared_loop.h compiler/schedule/stages.c compiler/schedule/stores.c \
-    compiler/schedule/tiles.c compiler/schedule/tiles.h compiler/schedule/walks.c \
-    compiler/schedule/walks.h compiler/schedule/widen.c compiler/schedule/widen.h \
-    compiler/schedule/widener.h
+    compiler/schedule/rows.c compiler/schedule/rows.h compiler/schedule/scan.c \
+    compiler/schedule/scan.h compiler/schedule/schedule.c compiler/schedule/schedule.h \
+    compiler/schedule/shared_loop.c compiler/schedule/shared_loop.h compiler/schedule/stages.c \
+    compiler/schedule/stores.c compiler/schedule/tiles.c compiler/schedule/tiles.h \
+    compiler/schedule/walks.c compiler/schedule/walks.h compiler/schedule/widen.c \
+    compiler/schedule/widen.h compiler/schedule/widener.h
 
 EXTRA_DIST += compiler/print/lane_math.cl compiler/print/prelude.cl

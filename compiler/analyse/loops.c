@@ -36,7 +36,6 @@ static void find_bound(Counter *counter, const Value *condition, unsigned depth)
         condition->operands[falls] == counter->phi &&
         is_loop_invariant(condition->operands[!falls], counter->phi->owner)) {
         counter->bound = condition->operands[!falls];
-        counter->test = condition;
         counter->includes_bound = condition->op == OP_LE;
     }
 }

@@ -7,7 +7,6 @@
 typedef struct {
     const Value *phi;
     const Value *bound; /* does not change in the loop; NULL if this is no counter */
-    const Value *test;  /* the part of the loop's condition that compares the two */
     int64_t step;
     bool includes_bound;
 } Counter;

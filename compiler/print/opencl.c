@@ -160,6 +160,19 @@ static void print_if(Printer *p, const Value *branch)
     print_line(p, "}\n");
 }
 
+/* With &&, NVIDIA's compiler spends a branch on each part in every round. */
+static void print_loop_test(Printer *p, const Value *test, const char *before, const char *after)
+{
+    text_add(p->out, before);
+    if (ir_is_binary(test, OP_AND) && p->usage[test->id].is_inlined) {
+        print_loop_test(p, test->operands[0], "(", ") & ");
+        print_loop_test(p, test->operands[1], "(", ")");
+    } else {
+        print_operand(p, test);
+    }
+    text_add(p->out, after);
+}
+
 static void print_loop(Printer *p, const Value *loop)
 {
     vec_each (phi, loop->phis)
@@ -172,12 +185,14 @@ static void print_loop(Printer *p, const Value *loop)
         text_printf(p->out, "%u\n", loop->unroll);
     }
     if (head_is_condition) {
-        open_with_condition(p, "while (", loop->operands[0], ") {\n");
+        begin_line(p);
+        print_loop_test(p, loop->operands[0], "while (", ") {\n");
     } else {
         print_line(p, "for (;;) {\n");
         p->depth++;
         print_block(p, loop->blocks[0]);
-        open_with_condition(p, "if (!(", loop->operands[0], "))\n");
+        begin_line(p);
+        print_loop_test(p, loop->operands[0], "if (!(", "))\n");
         print_line(p, "    break;\n");
         p->depth--;
     }

@@ -138,8 +138,8 @@ static void loop_in_step(Widener *w, const Value *loop, CarriedList list, Region
     widen_block(w, loop->blocks[0], region);
     if (counter) {
         Value *sides[] = {widened(w, counter->phi, region.first), bound};
-        ir_while(
-            b, ir_binary(b, counter->test->op, sides[counter->step < 0], sides[counter->step > 0]));
+        ir_while(b, ir_binary(b, loop->operands[0]->op, sides[counter->step < 0],
+                              sides[counter->step > 0]));
     } else {
         ir_while(b, agreed_condition(w, loop, widened(w, loop->operands[0], region.first)));
     }

@@ -1,7 +1,6 @@
 #include "schedule/rows.h"
 
 #include "schedule/pieces.h"
-#include "schedule/rounds.h"
 #include "schedule/tiles.h"
 #include "schedule/walks.h"
 
@@ -29,11 +28,6 @@ static void add_unrolled_row(Arena *arena, Kernel *kernel, Instance instance, un
 static void add_gpu_column(Arena *arena, Kernel *kernel, Instance instance, Profile profile)
 {
     const Tile column = {1, 4, 1};
-    const Routine *batched = batch_rounds(arena, instance.routine);
-    if (batched) {
-        instance = instance_of(arena, batched, false);
-        kernel_remark(arena, kernel, "GPU: several rounds of a loop for each test of its counter");
-    }
     add_row_of_instances(arena, kernel, BRT_PLAN_WIDE, instance, ONE_INSTANCE);
     if (profile.size > LIGHT || profile.has_varying_access || !kernel->position_bits[1])
         return;
