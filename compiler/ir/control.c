@@ -117,10 +117,7 @@ bool ir_is_cheap(const Block *block)
 {
     vec_each (entry, block->values) {
         const Value *value = *entry;
-        bool divides = ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM);
-        if (divides && (is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT))
-            return false;
-        if (value->opcode >= IR_EXCLUSIVE ||
+        if (value->opcode >= IR_EXCLUSIVE || ir_is_true_division(value) ||
             (value->opcode == IR_MATH && !word_in(value->name, "fma fabs floor ceil ")))
             return false;
     }

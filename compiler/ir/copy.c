@@ -18,7 +18,7 @@ Value *ir_copy_as_it_is(Copier *c, const Value *old)
 
 Value *ir_copy_early(Copier *c, const Value *loop, const Value *old)
 {
-    if (!ir_precedes_loop(old, loop) && old->owner != loop && old->opcode != IR_PHI) {
+    if (!ir_precedes_loop(old, loop) && old->owner != loop) {
         for (unsigned i = 0; i < old->count; i++)
             ir_copy_early(c, loop, old->operands[i]);
         c->copies[old->id] = ir_copy_as_it_is(c, old);

@@ -22,6 +22,12 @@ bool ir_has_effect(const Value *value)
     return value->opcode >= IR_STORE && value->opcode <= IR_FAULT && value->opcode != IR_READ;
 }
 
+bool ir_is_true_division(const Value *value)
+{
+    return (ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM)) &&
+           (is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT);
+}
+
 bool ir_is_approximate(const Value *value)
 {
     return value->opcode == IR_MATH && is_float(value->type) &&

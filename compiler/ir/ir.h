@@ -185,6 +185,10 @@ bool ir_precedes_loop(const Value *value, const Value *loop);
 /* Whether it must run even if nothing uses its result. Blocks within it are not considered. */
 bool ir_has_effect(const Value *value);
 
+/* A quotient or remainder that no compiler turns into a product, as it does for an integer
+ * constant. */
+bool ir_is_true_division(const Value *value);
+
 /* Whether it is a math function whose last bits are the driver's to choose. */
 bool ir_is_approximate(const Value *value);
 

@@ -66,11 +66,10 @@ static bool wraps(const Value *value)
            (value->op <= OP_MUL || value->op == OP_SHL);
 }
 
-/* Compilers already turn a constant divisor into a product. */
 static bool divides_lanes(const Value *value)
 {
-    return (ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM)) && value->lanes > 1 &&
-           (value->type == INT || value->type == UINT) && value->operands[1]->opcode != IR_CONSTANT;
+    return ir_is_true_division(value) && value->lanes > 1 &&
+           (value->type == INT || value->type == UINT);
 }
 
 static Binding operator_binding(Operator op)

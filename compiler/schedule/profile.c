@@ -5,9 +5,7 @@
 
 static bool is_slow(const Value *value)
 {
-    if (ir_is_binary(value, OP_DIV) || ir_is_binary(value, OP_REM))
-        return is_float(value->type) || value->operands[1]->opcode != IR_CONSTANT;
-    return ir_is_approximate(value) ||
+    return ir_is_true_division(value) || ir_is_approximate(value) ||
            (value->opcode == IR_MATH && string_equal(value->name, "sqrt"));
 }
 

@@ -58,7 +58,7 @@ static unsigned width_for(const Kernel *kernel, unsigned bytes)
     return width;
 }
 
-bool is_affordable(const Routine *routine, Tile tile)
+static bool is_affordable(const Routine *routine, Tile tile)
 {
     return can_widen(routine, tile) &&
            (size_t)routine->value_count * (tile.width / tile.lanes) * tile.height <= MOST_WIDENED;

@@ -14,9 +14,6 @@ void add_cover(Arena *arena, Kernel *kernel, brt_plan plan, const Cover *cover);
 void add_row_of_instances(Arena *arena, Kernel *kernel, brt_plan plan, Instance instance,
                           Tile tile);
 
-/* Whether the tile can run the routine, in code that a driver builds in good time. */
-bool is_affordable(const Routine *routine, Tile tile);
-
 /* The tiles that move the kernel's own elements best. */
 Tile gpu_tile(const Kernel *kernel, const Routine *routine);
 Tile cpu_tile(const Kernel *kernel, const Routine *routine);
